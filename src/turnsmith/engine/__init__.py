@@ -1,0 +1,1 @@
+"""The table, its primitives and the drivers that answer its questions. No I/O, no dependencies."""

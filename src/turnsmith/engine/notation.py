@@ -1,0 +1,82 @@
+"""Reads dice as people type them: `d20`, `2D10 + 7`, `d%`, `2d20kh1`, `4d6dl1`, `d6!`."""
+
+import re
+from typing import Final
+
+from turnsmith.engine.dice import Dice, Term
+from turnsmith.errors import BadInput, quoted
+
+MAX_DICE: Final = 1000
+MAX_SIDES: Final = 10_000
+MAX_LENGTH: Final = 200
+
+_TERM: Final = re.compile(r"([+-]?)(?:([0-9]*)d([0-9]+|%)([^+-]*)|([0-9]+))")
+_SUFFIX: Final = re.compile(r"(kh|kl|dh|dl|e)([0-9]*)|([!x])")
+_AMBIGUOUS: Final = (
+    (r"[kd][0-9]", "Write kh3 or kl3 to keep the highest or lowest three, or dl1 or dh1 to drop one."),
+    (r"r", "Re-rolls are not supported. Write 2d20kh1 for the better of two, or d6! to explode."),
+    (r"[<>=]", "Success counts are not supported. Write d6! to explode on the top face, or 4d6kh3 to keep."),
+)
+
+
+def dice(text: str) -> Dice:
+    """The dice that an expression names."""
+    if len(text) > MAX_LENGTH:
+        raise BadInput(f"A dice expression may be at most {MAX_LENGTH} characters long.")
+    if re.search(r"[0-9]\s+[0-9]", text):
+        raise BadInput(f"{quoted(text)} has two numbers with no + or - between them.")
+    compact = "".join(text.lower().replace("−", "-").replace("–", "-").split())
+    terms: list[Term] = []
+    bonus = 0
+    at = 0
+    while True:
+        found = _TERM.match(compact, at)
+        if found is None or (at and not found[1]):
+            raise BadInput(f"{quoted(text)} is not a dice expression. Try d20, 2d6+1, 4d6dl1 or d6!.")
+        sign = -1 if found[1] == "-" else 1
+        if found[5]:
+            bonus += sign * int(found[5])
+        else:
+            sides = 100 if found[3] == "%" else int(found[3])
+            terms.append(_term(text, int(found[2] or "1"), sides, found[4], sign))
+        at = found.end()
+        if at == len(compact):
+            break
+    result = Dice(tuple(terms), bonus)
+    if result.count > MAX_DICE or abs(bonus) > 10**9:
+        raise BadInput(f"{quoted(text)} is too large: the limits are {MAX_DICE} dice and a bonus of a billion.")
+    return result
+
+
+def _term(text: str, count: int, sides: int, suffix: str, sign: int) -> Term:
+    if count < 1 or not 1 <= sides <= MAX_SIDES:
+        raise BadInput(f"{quoted(text)} needs at least one die, of 1 to {MAX_SIDES} sides.")
+    keep = 0
+    explodes = False
+    while suffix:
+        found = _SUFFIX.match(suffix)
+        if found is None:
+            for pattern, advice in _AMBIGUOUS:
+                if re.match(pattern, suffix):
+                    raise BadInput(
+                        f"In {quoted(text)}, {quoted(suffix)} means different things in Roll20, "
+                        f"Foundry and Avrae. {advice}"
+                    )
+            raise BadInput(f"In {quoted(text)}, {quoted(suffix)} is not understood. Use kh, kl, dh, dl or !.")
+        if found[3] or found[1] == "e":
+            if explodes or sides == 1 or (found[2] and int(found[2]) != sides):
+                raise BadInput(f"In {quoted(text)}, a die can explode only on its top face, as in d6!.")
+            explodes = True
+        else:
+            number = int(found[2] or "1")
+            kept = number if found[1][0] == "k" else count - number
+            if keep or not 1 <= kept <= count:
+                raise BadInput(f"In {quoted(text)}, keep or drop once, leaving 1 to {count} dice.")
+            keep = kept if found[1] in ("kh", "dl") else -kept
+        suffix = suffix[found.end() :]
+    if keep and explodes:
+        raise BadInput(
+            f"{quoted(text)} both explodes and keeps, and tools disagree on whether a re-roll is a new die. "
+            "Use one or the other."
+        )
+    return Term(count, sides, keep if abs(keep) < count else 0, explodes, sign)

@@ -1,0 +1,1 @@
+"""Reading and writing what users keep: scenarios, rosters, journals and house rules."""

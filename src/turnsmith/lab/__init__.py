@@ -1,0 +1,1 @@
+"""Playtests, comparisons, sweeps and reports."""
