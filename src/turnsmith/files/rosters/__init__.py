@@ -1,0 +1,71 @@
+"""Reads the lists of units that people already have. The content decides the format, not the name."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, Final
+
+from turnsmith.engine.options import Option
+from turnsmith.errors import BadInput
+from turnsmith.files.limits import MAX_VALUES
+from turnsmith.files.rosters import archives, battlescribe, delimited, documents, lines, xlsx
+from turnsmith.files.rosters.roster import Roster
+from turnsmith.files.text import check_size, decode, encoding_of, plain_lines
+
+__all__ = ["Roster", "read_roster"]
+
+_OTHER_FILES: Final = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "a rich-text document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "a gzip archive",
+}
+_JSON: Final = re.compile(r'\s*+(?:(?://|#)[^\n]*+\s*+|/\*[^*]*+\*/\s*+)*+(?:\{|\[\s*+(?:[\[\]{"0-9/]|\Z))')
+_SCENARIO: Final = re.compile(r"^[ \t]*+\[\[sides", re.MULTILINE)
+
+
+def read_roster(data: bytes | str, name: str, unit_keys: Sequence[Option[Any]] = ()) -> Roster:
+    """The units in a file or in pasted text. `name` is only for messages."""
+    check_size(data, name)
+    roster = Roster(name, unit_keys)
+    if isinstance(data, str):
+        _read_text(plain_lines(data), roster)
+    elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        _read_zip(data, roster)
+    else:
+        for start, what in _OTHER_FILES.items():
+            if data.startswith(start):
+                raise BadInput(f"{name} is {what}. Save the roster as XLSX or CSV, or paste its lines.")
+        _read_text(decode(data, name), roster)
+        if encoding_of(data) == "windows-1252":
+            roster.note("The file is not UTF-8, so it is read as Windows-1252. Check the accents in names.")
+    roster.finish()
+    return roster
+
+
+def _read_text(text: str, roster: Roster) -> None:
+    if _SCENARIO.search(text):
+        raise BadInput(f"{roster.source} is a scenario, not a roster. Open it with 'turnsmith check'.")
+    if _JSON.match(text):
+        documents.read(text, roster)
+    elif re.match(r"\s*+<", text):
+        battlescribe.read(text, roster)
+    elif sum(map(text.count, "\n,;\t|")) > MAX_VALUES:
+        raise BadInput(f"{roster.source} is too large: the limit is {MAX_VALUES:,} cells.")
+    elif not delimited.read(text, roster):
+        lines.read(text, roster)
+
+
+def _read_zip(data: bytes, roster: Roster) -> None:
+    members = archives.unzip(data, roster.source)
+    if "[Content_Types].xml" in members and any(path.startswith("xl/") for path in members):
+        xlsx.read(members, roster)
+        return
+    armies = [path for path in members if path.lower().endswith(".ros")] or list(members)
+    if len(armies) != 1:
+        raise BadInput(
+            f"{roster.source} is a zip file, but neither an XLSX workbook nor one BattleScribe roster. "
+            "Unzip it, or save it as XLSX or CSV."
+        )
+    battlescribe.read(decode(members[armies[0]], roster.source), roster)
