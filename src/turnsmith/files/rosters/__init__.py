@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from turnsmith.engine.options import Option
 from turnsmith.errors import BadInput
-from turnsmith.files.limits import MAX_VALUES
+from turnsmith.files.limits import MAX_ROSTER_ROWS, MAX_VALUES
 from turnsmith.files.rosters import archives, battlescribe, delimited, documents, lines, xlsx
 from turnsmith.files.rosters.roster import Roster
 from turnsmith.files.text import check_size, decode, encoding_of, plain_lines
@@ -22,6 +22,8 @@ _OTHER_FILES: Final = {
     b"\x1f\x8b": "a gzip archive",
 }
 _JSON: Final = re.compile(r'\s*+(?:(?://|#)[^\n]*+\s*+|/\*[^*]*+\*/\s*+)*+(?:\{|\[\s*+(?:[\[\]{"0-9/]|\Z))')
+# What comes along with a paste: a chat's code fences, a terminal's colours, Excel's separator line.
+_WRAPPING: Final = re.compile(r"^```\w*+ *+$|\x1b\[[0-9;]*+m|\Asep=.$", re.MULTILINE)
 _SCENARIO: Final = re.compile(r"^[ \t]*+\[\[sides", re.MULTILINE)
 
 
@@ -45,11 +47,12 @@ def read_roster(data: bytes | str, name: str, unit_keys: Sequence[Option[Any]] =
 
 
 def _read_text(text: str, roster: Roster) -> None:
+    text = _WRAPPING.sub("", text, count=MAX_ROSTER_ROWS)
     if _SCENARIO.search(text):
         raise BadInput(f"{roster.source} is a scenario, not a roster. Open it with 'turnsmith check'.")
     if _JSON.match(text):
         documents.read(text, roster)
-    elif re.match(r"\s*+<", text):
+    elif re.match(r"\s*+<(?![biu]>)", text):
         battlescribe.read(text, roster)
     elif sum(map(text.count, "\n,;\t|")) > MAX_VALUES:
         raise BadInput(f"{roster.source} is too large: the limit is {MAX_VALUES:,} cells.")

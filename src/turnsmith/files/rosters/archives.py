@@ -1,6 +1,7 @@
 """Opens zip files and vets XML, so that a small upload cannot become a large job."""
 
 import io
+from collections.abc import Collection
 from typing import Final
 
 from turnsmith.errors import BadInput, quoted
@@ -41,10 +42,11 @@ def unzip(data: bytes, name: str) -> dict[str, bytes]:
     return members
 
 
-def check_xml_size(marks: int, name: str) -> None:
-    """`marks` counts `<` and `=`: one for each tag and attribute."""
-    if marks > 2 * MAX_VALUES:
-        raise BadInput(f"{name} is too large: the limit is {2 * MAX_VALUES:,} XML tags and attributes.")
+def check_xml_size(documents: Collection[bytes], name: str) -> None:
+    elements = sum(data.count(b"<") - data.count(b"</") for data in documents)
+    attributes = sum(data.count(b"=") for data in documents)
+    if max(elements, attributes) > MAX_VALUES:
+        raise BadInput(f"{name} is too large: the limit is {MAX_VALUES:,} XML elements or attributes.")
 
 
 def check_xml(document: bytes | str, name: str) -> None:

@@ -1,5 +1,6 @@
 """BattleScribe army lists. A row is a unit with its models counted, split where their wounds differ."""
 
+import sys
 from typing import TYPE_CHECKING, Final
 
 from turnsmith.errors import BadInput, quoted
@@ -19,14 +20,14 @@ def read(text: str, roster: Roster) -> None:
     from defusedxml.ElementTree import ParseError, fromstring
 
     text = text.lstrip()
-    archives.check_xml_size(text.count("<") + text.count("="), roster.source)
+    archives.check_xml_size([text.encode(errors="replace")], roster.source)
     archives.check_xml(text, roster.source)
     try:
         root = fromstring(text, forbid_dtd=True)
     except ParseError as error:
         raise BadInput(f"{roster.source} is not valid XML: {error}.") from None
     for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2].lower()
+        element.tag = sys.intern(element.tag.rpartition("}")[2].lower())
     if root.tag != "roster":
         raise BadInput(f"{roster.source} is XML, but a {quoted(root.tag)} and not a BattleScribe roster.")
     roster.format = "BattleScribe"

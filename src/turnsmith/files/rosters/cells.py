@@ -26,6 +26,10 @@ def is_blank(text: str) -> bool:
     return len(text) < 5 and text.lower() in _BLANKS
 
 
+def is_total(name: str) -> bool:
+    return name.lower().rstrip(":") in ("total", "totals", "sum", "subtotal", "grand total")
+
+
 def whole(value: object, what: str, low: int = 0) -> int | None:
     """A whole number from a cell or a JSON value, or None for a blank."""
     if value is None:
@@ -43,6 +47,8 @@ def whole(value: object, what: str, low: int = 0) -> int | None:
             )
         if found := _WHOLE.fullmatch(text):
             value = int(found[1] + re.sub("[ '’]", "", found[2]))
+        elif re.fullmatch(r"[+-]?\d(\.\d+)?e\+\d\d?", text) and float(text).is_integer():
+            value = int(float(text))
         elif text.startswith("="):
             raise BadInput(f"{what} is the formula {quoted(value)}, with no result saved. Type the number.")
         elif re.match(r"\d{4}-\d\d-\d\d|\d\d?-[a-z]{3}|[a-z]{3}-\d\d", text):

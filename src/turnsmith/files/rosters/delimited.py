@@ -9,12 +9,13 @@ from itertools import islice
 from typing import Final
 
 from turnsmith.errors import BadInput
-from turnsmith.files.limits import MAX_ROSTER_COLUMNS
 from turnsmith.files.rosters import table
+from turnsmith.files.rosters.cells import MAX_CELL_LENGTH
 from turnsmith.files.rosters.headings import SEARCHED_ROWS, Row, find_header, is_comment, meaning
 from turnsmith.files.rosters.roster import Roster
 
 _FORMATS: Final = {",": "CSV", ";": "CSV", "\t": "TSV", "|": "text table"}
+_SEARCHED_LENGTH: Final = 200_000
 _RULED_LINE: Final = re.compile(r"[-=+|: \t]*\n?")
 
 
@@ -25,7 +26,7 @@ def read(text: str, roster: Roster) -> bool:
         top: list[Row] = []
         # A fault is reported by the full reading, if this proves to be the separator.
         with suppress(BadInput):
-            for row in islice(rows(text, separator, roster), SEARCHED_ROWS):
+            for row in islice(rows(text[:_SEARCHED_LENGTH], separator, roster), SEARCHED_ROWS):
                 top.append(row)
         known, index = find_header(top, roster)
         if known and (known, len(top[index][1])) > best[:2]:
@@ -73,8 +74,10 @@ def _read_spaced(text: str, roster: Roster) -> bool:
         (n, line.strip()) for n, line in enumerate(io.StringIO(text), 1) if not _RULED_LINE.fullmatch(line)
     )
     for number, line in islice(lines, SEARCHED_ROWS):
+        if len(line) > MAX_CELL_LENGTH:
+            return False
         gap = r"\s{2,}" if "  " in line else r"\s+"
-        header = re.split(gap, line, maxsplit=MAX_ROSTER_COLUMNS)
+        header = re.split(gap, line)
         fields = [found[0] if (found := meaning(cell, roster)) else "" for cell in header]
         if fields[0] == "name" and len(set(fields) - {""}) > 1 and not re.search(r"\d", line):
             break

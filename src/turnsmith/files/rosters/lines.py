@@ -31,8 +31,9 @@ _LABELLED: Final = tuple(
         ("side", r"(?:side|team) ?[:=] ?([^:=]+?)(?=$|\))"),
     )
 )
+_LABEL_LAST: Final = re.compile(rf"(?<![^ (])({_HP}|[+-]\d+) ?({_HP_WORD}|initiative|init)\b", re.IGNORECASE)
 _TRAILING: Final = re.compile(rf"(.*?\S) ({_HP})(?: (\d+))?", re.IGNORECASE)
-_NUMBER: Final = re.compile(rf"{_HP}|[+-]? ?[\d.,]+", re.IGNORECASE)
+_NUMBER: Final = re.compile(rf"{_HP}|[+-]? ?[\d.,]+(?:e\+\d+)?", re.IGNORECASE)
 _BULLET: Final = re.compile(r"^(?:[-*•–]|\d{1,3}[.)]) ")
 _SIDE: Final = re.compile(r"([^:]+):|\[([^\]]+)\]")
 
@@ -57,6 +58,8 @@ def read_rows(source: Iterable[Row], roster: Roster, noun: str) -> None:
         row = [clean_name(cell) for cell in raw]
         if is_comment(row):
             roster.skip("Comments", f"{noun} {number}")
+        elif any(row[1:]) and cells.is_total(row[0]):
+            roster.skip("A row of totals", f"{noun} {number}")
         elif any(cell.strip("-=_*: ") for cell in row):
             first = next(index for index, cell in enumerate(row) if cell)
             rows.append((number, row[first:]))
@@ -106,6 +109,9 @@ def _add(row: Sequence[str], side: str | None, numbered: set[str], roster: Roste
     bare: list[str] = []
     words: list[str] = []
     for cell in row[1:]:
+        # Only a last word can be the side. An earlier one may be a mistyped number.
+        if words and cell:
+            raise BadInput(f"it is not clear what {quoted(words[0])} is. {_HEADER_ADVICE}")
         # An empty cell keeps its column's place, as in `Goblin,,2`.
         if cells.is_blank(cell) or (_NUMBER.fullmatch(cell) and not re.match(r"[+-]|1?d20", cell)):
             bare.append(cell)
@@ -117,7 +123,7 @@ def _add(row: Sequence[str], side: str | None, numbered: set[str], roster: Roste
         name, bare = _trailing_numbers(name, numbered)
     _place_numbers(bare, given, roster)
     if words:
-        if len(words) > 1 or "side" in given or not given or re.search(r"\d\d|[:=]", words[0]):
+        if "side" in given or not given or not re.fullmatch(r"[^\W\d][^\d:=]*\d?", words[0]):
             raise BadInput(f"it is not clear what {quoted(words[0])} is. {_HEADER_ADVICE}")
         given["side"] = words[0]
         roster.note("There is no header, so a word after the name is read as the side", words[0])
@@ -146,6 +152,9 @@ def _take_labelled(text: str, given: dict[str, str], roster: Roster) -> str:
         raise BadInput(f"{quoted(text)} is too long for a unit's name and numbers.")
     # Spaces inside hit dice would make their bonus look like an initiative modifier.
     text = re.sub(r"\(\d*d\d+[-+\d ]*\)", lambda found: found[0].replace(" ", ""), text)
+    # `59 hp 2 init` puts each label last. Turned round, it cannot be taken for `hp 2`.
+    if re.search(rf"\d ?(?:{_HP_WORD}|initiative|init)\)?$", text, re.IGNORECASE):
+        text = _LABEL_LAST.sub(r"\2 \1", text)
     for field, pattern in _LABELLED:
         while found := pattern.search(text):
             if field:

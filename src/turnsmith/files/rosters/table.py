@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any, Final
 
 from turnsmith.engine.options import spelling
 from turnsmith.errors import BadInput, near_miss, quoted
-from turnsmith.files.limits import MAX_ROSTER_COLUMNS
+from turnsmith.files.limits import MAX_ROSTER_COLUMNS, MAX_ROSTER_ROWS
 from turnsmith.files.rosters import cells
 from turnsmith.files.rosters.headings import Row, is_comment, meaning
 from turnsmith.files.rosters.roster import FIELDS, LABELS, Roster
 
-_TOTALS: Final = ("total", "totals", "sum", "subtotal", "grand total")
 # Few modifiers pass this, and half of all d20 rolls do.
 _LIKELY_A_ROLL: Final = 10
 
@@ -27,6 +27,8 @@ def read(rows: Iterable[Row], header_index: int, roster: Roster, noun: str = "li
     for index, (number, row) in enumerate(rows):
         place = f"{noun} {number}"
         try:
+            if index > header_index + MAX_ROSTER_ROWS:
+                raise BadInput(f"too many rows. The limit is {MAX_ROSTER_ROWS:,}.")
             if table:
                 table.add(row, place)
             elif index == header_index:
@@ -53,7 +55,7 @@ class Table:
                 roster.note(f"Column {quoted(heading)} is {LABELS.get(used[index], used[index])}.")
             elif heading:
                 self._ignore(heading)
-        self.unheaded = [index for index, heading in enumerate(header) if not heading and index not in used]
+        self.unheaded = [not heading for heading in header]
 
     def _choose_columns(self) -> dict[str, list[int]]:
         ranked: dict[str, dict[int, list[int]]] = {}
@@ -98,12 +100,12 @@ class Table:
                 f"{quoted(extra)} is past the last column of the header. "
                 "Give its column a heading, or put quotes round a value that holds the separator."
             )
-        if any(row[index] for index in self.unheaded if index < len(row)):
+        if any(compress(row, self.unheaded)):
             roster.skip("Values in a column with no heading", place)
         values = {field: text for field in self.columns if (text := self._cell(row, field))}
         if not values:
             roster.skip("Rows with no unit", place)
-        elif values.get("name", "").lower().rstrip(":") in _TOTALS:
+        elif cells.is_total(values.get("name", "")):
             roster.skip("A row of totals", place)
         else:
             self._add_unit(values)
@@ -111,7 +113,9 @@ class Table:
     def _cell(self, row: list[str], field: str) -> str:
         found, source = "", 0
         for index in self.columns[field]:
-            text = row[index] if index < len(row) else ""
+            if index >= len(row):
+                break
+            text = row[index]
             if found and text and text != found:
                 raise BadInput(
                     f"columns {quoted(self.header[source])} and {quoted(self.header[index])} both give "

@@ -17,9 +17,7 @@ from turnsmith.files.rosters.roster import Roster
 def read(members: Mapping[str, bytes], roster: Roster) -> None:
     roster.format = "XLSX"
     parts = {path: data for path, data in members.items() if path.endswith((".xml", ".rels"))}
-    archives.check_xml_size(
-        sum(data.count(b"<") + data.count(b"=") for data in parts.values()), roster.source
-    )
+    archives.check_xml_size(parts.values(), roster.source)
     for path, data in parts.items():
         archives.check_xml(data, f"{roster.source}, {quoted(path)}")
     with warnings.catch_warnings():

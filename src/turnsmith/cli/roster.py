@@ -1,0 +1,111 @@
+"""`turnsmith import`: shows a roster as it was understood, or writes it as JSON or a scenario."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from turnsmith.files.rosters import Roster
+
+_SHOWN_ROWS = 200
+
+
+def import_roster(
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE",
+            help="CSV, TSV, XLSX, plain lines, Improved Initiative, 5e SRD, Open5e, Foundry dnd5e "
+            "or BattleScribe. - reads standard input.",
+        ),
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False,
+    toml: Annotated[
+        str | None, typer.Option("--toml", metavar="SYSTEM", help="Print a scenario for this system.")
+    ] = None,
+    side: Annotated[
+        str | None, typer.Option("--side", metavar="NAME", help="The side of units that have none.")
+    ] = None,
+) -> None:
+    """Read a roster, and show what was understood and what was ignored."""
+    import json
+    import sys
+    from pathlib import Path
+
+    from turnsmith.errors import BadInput
+    from turnsmith.files.catalogue import all_unit_keys
+    from turnsmith.files.limits import MAX_FILE_BYTES
+    from turnsmith.files.rosters import read_roster
+    from turnsmith.files.rosters.export import scenario_toml
+    from turnsmith.files.rosters.roster import short_name
+    from turnsmith.files.text import read_bytes
+
+    if as_json and toml is not None:
+        raise BadInput("Choose one of --json and --toml.")
+    if file == "-":
+        data, name = sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input"
+    else:
+        data, name = read_bytes(Path(file)), file
+    roster = read_roster(data, name, all_unit_keys())
+    if side:
+        for unit in roster.units:
+            unit["side"] = unit["side"] or short_name(side)
+    if as_json:
+        print(json.dumps(roster.to_json(), indent=2))
+    elif toml is not None:
+        # As bytes, because TOML is UTF-8 whatever the terminal's encoding.
+        typer.echo(scenario_toml(roster, toml, "Unassigned").encode(), nl=False)
+        _show_account(roster, stderr=True)
+    else:
+        _show_units(roster)
+        _show_account(roster, stderr=False)
+
+
+def _show_units(roster: "Roster") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from turnsmith.files.text import clean_name
+
+    shown = roster.units[:_SHOWN_ROWS]
+    keys = list(dict.fromkeys(key for unit in shown for key in unit))
+    table = Table(box=box.SIMPLE_HEAD)
+    for key in keys:
+        numeric = key in ("count", "hp", "initiative")
+        table.add_column(Text(key), justify="right" if numeric else "left", overflow="fold")
+    for unit in shown:
+        table.add_row(*(Text(clean_name(_cell(key, unit.get(key)))) for key in keys))
+    console = Console()
+    rows = len(roster.units)
+    console.print(Text(f"{clean_name(roster.source)}: {roster.format}, {rows:,} row{'s' * (rows != 1)}"))
+    console.print(table)
+    if rows > len(shown):
+        console.print(Text(f"… and {rows - len(shown):,} more. --json lists them all."))
+
+
+def _cell(key: str, value: object) -> str:
+    from turnsmith.files.rosters.export import inline
+
+    if value is None:
+        return "-"
+    if key == "initiative":
+        return f"{value:+}"
+    return value if isinstance(value, str) else inline(value)
+
+
+def _show_account(roster: "Roster", stderr: bool) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from turnsmith.files.text import clean_name
+
+    table = Table(box=None, show_header=False)
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    for title, sentences in (("Understood", roster.understood), ("Ignored", roster.ignored)):
+        for index, sentence in enumerate(sentences):
+            table.add_row("" if index else title, Text(clean_name(sentence)))
+    Console(stderr=stderr).print(table)
