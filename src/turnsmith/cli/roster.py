@@ -28,6 +28,7 @@ def import_roster(
     ] = None,
 ) -> None:
     """Read a roster, and show what was understood and what was ignored."""
+    import io
     import json
     import sys
     from pathlib import Path
@@ -57,6 +58,9 @@ def import_roster(
         typer.echo(scenario_toml(roster, toml, "Unassigned").encode(), nl=False)
         _show_account(roster, stderr=True)
     else:
+        # A name that the terminal's encoding lacks is shown escaped.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         _show_units(roster)
         _show_account(roster, stderr=False)
 
