@@ -1,0 +1,125 @@
+"""Who is at the table: sides, teams, players and units. A rule may order or ask any of them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from turnsmith.engine.options import Option
+
+if TYPE_CHECKING:
+    from turnsmith.engine.actions import Action
+
+T = TypeVar("T")
+
+
+class Resource:
+    """A count that an actor holds, such as Reflex Points. The lab reports how it is spent and wasted."""
+
+    def __init__(self, key: str, label: str = "", help: str = "") -> None:
+        self.key = key
+        self.label = label or key
+        self.help = help
+
+
+class Actor:
+    side: Side
+    player: Player  # the seat that decides for it
+
+    def __init__(self, id: str, name: str, index: int) -> None:
+        self.id = id
+        self.name = name
+        self.index = index
+        self.alive = True
+        # The living. A death replaces the list, so a rule may loop over it while units fall.
+        self.units: list[Unit] = []
+        self.pool: dict[str, int] = {}
+        self.stats: dict[str, Any] = {}
+        self._ready: list[Unit] = []
+
+    def has(self, resource: Resource) -> int:
+        return self.pool.get(resource.key, 0)
+
+    def ready(self) -> list[Unit]:
+        """Its units that still have a turn to take this round, in listed order."""
+        return list(self._ready)
+
+    @property
+    def ready_count(self) -> int:
+        return len(self._ready)
+
+    def stat(self, key: Option[T]) -> T:
+        """What the scenario gives it for a unit key or side key, or else that key's default."""
+        value: T = self.stats.get(key.key, key.default)
+        return value
+
+    def hidden_from(self, player: Player | None) -> bool:
+        """Whether that seat (None for an onlooker) must not learn of it."""
+        for unit in self.units:
+            if not unit.hidden or unit.player is player:
+                return False
+        return len(self.units) > 0
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class Side(Actor):
+    """Wins or loses together."""
+
+    def __init__(self, name: str, index: int) -> None:
+        super().__init__("side:" + name, name, index)
+        self.foes: list[Unit] = []  # living enemies that are not hidden
+        self.teams: list[Team] = []
+        self.players: list[Player] = []
+
+
+class Team(Actor):
+    """A group within a side that takes its place in the order together."""
+
+    def __init__(self, side: Side, name: str, index: int) -> None:
+        super().__init__(f"team:{side.index}:{name}", name, index)
+        self.side = side
+        self.player = side.player
+
+
+class Player(Actor):
+    """A seat. The host is a player with no units."""
+
+    def __init__(self, name: str, index: int) -> None:
+        super().__init__("player:" + name, name, index)
+
+
+class UnitSpec:
+    """One unit as the scenario, or the host's edit, describes it. Copies share `copy_of`."""
+
+    def __init__(self, name: str, copy_of: str, side: int, stats: dict[str, Any]) -> None:
+        self.name = name
+        self.copy_of = copy_of
+        self.side = side
+        self.stats = stats
+
+
+class Unit(Actor):
+    def __init__(self, spec: UnitSpec, index: int, team: Team, player: Player) -> None:
+        super().__init__("unit:" + spec.name, spec.name, index)
+        self.spec = spec
+        self.copy_of = spec.copy_of
+        self.stats = spec.stats
+        self.side = team.side
+        self.team = team
+        self.player = player
+        self.hp = 1
+        self.x = 0.0
+        self.y = 0.0
+        self.turns = 0  # activations left this round; change it with table.give_turns
+        self.delayed = False
+        self.hidden = False
+        # Fixed for the game, and filled in by the arena.
+        self.max_hp = 1
+        self.move = 0.0
+        self.reach = 0.0
+        self.kit: object = None
+        self.heading: Action | None = None  # its declared move, until that resolves
+
+    def hidden_from(self, player: Player | None) -> bool:
+        return self.hidden and self.player is not player

@@ -1,0 +1,124 @@
+"""An arena decides what an action does. This base is the bare table of a game that has no units."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final
+
+from turnsmith.engine.actions import Action, Allowance
+from turnsmith.engine.actors import Resource, Unit
+from turnsmith.engine.options import Option
+from turnsmith.engine.streams import Stream
+from turnsmith.engine.system import Clause
+from turnsmith.errors import IllegalAnswer
+
+if TYPE_CHECKING:
+    from turnsmith.engine.game import Game
+    from turnsmith.engine.table import Table
+
+PASS: Final = "pass"
+# A system grants these to a side, and every arena honours them.
+MOVE_BONUS: Final = Resource("move-bonus", "extra movement")
+HIT_BONUS: Final = Resource("hit-bonus", "bonus to hit")
+
+
+class Arena:
+    """One is made for each table. What changes in play goes in `game.state`, so checkpoints hold it."""
+
+    def __init__(self) -> None:
+        self.name = "none"
+        self.summary = "No units: the rule is the whole game."
+        self.clauses: list[Clause] = []
+        self.options: list[Option[Any]] = []
+        self.unit_keys: list[Option[Any]] = []
+        self.resources: list[Resource] = []
+        self.has_units = False
+        self.endless = False  # only the host ends the game
+
+    def prepare(self, game: Game) -> None:
+        """Read the options and lay out the starting units. BadInput if the scenario does not fit."""
+
+    def equip(self, game: Game, unit: Unit) -> None:
+        """Fill in the unit's fixed numbers: `max_hp`, `move`, `reach` and `kit`."""
+
+    def place(self, game: Game, unit: Unit) -> None:
+        """Put a newcomer on the table. BadInput if it cannot stand where it says."""
+
+    def end_round(self, table: Table) -> None:
+        pass
+
+    def menu(self, game: Game, unit: Unit, allowance: Allowance) -> list[Action]:
+        """A short list of purposeful actions. People may also answer anything that `read` accepts."""
+        return []
+
+    def key(self, action: Action) -> str:
+        """The text that `read` turns back into this action."""
+        return action.kind
+
+    def read(self, game: Game, unit: Unit, allowance: Allowance, key: str) -> Action:
+        raise IllegalAnswer("There are no actions in this game.")
+
+    def label(self, game: Game, action: Action) -> str:
+        """The action in the imperative, for a button and for narration."""
+        return action.kind
+
+    def free_answers(self, game: Game, unit: Unit, allowance: Allowance) -> list[dict[str, Any]]:
+        """The answers beyond the menu, for screens: each has a `form`, an `example` and a `help`."""
+        return []
+
+    def possible(self, game: Game, action: Action) -> bool:
+        """Whether a declared action can still be carried out. Its actor and target are alive."""
+        return True
+
+    def perform(self, table: Table, action: Action) -> None:
+        pass
+
+    def gap(self, game: Game, unit: Unit, other: Unit) -> float:
+        """How far the unit would have to go to stand where the other does."""
+        return 0.0
+
+    def in_reach(self, game: Game, unit: Unit, other: Unit) -> bool:
+        return False
+
+    def strike(self, game: Game, unit: Unit, foe: Unit) -> Action:
+        """The unit's plain attack on a foe in reach."""
+        raise IllegalAnswer("There are no attacks in this game.")
+
+    def approach(self, game: Game, unit: Unit, foe: Unit, allowance: Allowance) -> Action | None:
+        """A move towards the foe that stops once it is well within reach."""
+        return None
+
+    def stand_off(self, game: Game, unit: Unit, foe: Unit, allowance: Allowance) -> Action | None:
+        """A move to just outside the foe's charge range."""
+        return None
+
+    def fall_back(self, game: Game, unit: Unit, foe: Unit, allowance: Allowance) -> Action | None:
+        return None
+
+    def weakest_in_reach(self, game: Game, unit: Unit, stream: Stream) -> Unit | None:
+        """Ties fall at random here and in `nearest`: listed order would favour the later sides."""
+        best: Unit | None = None
+        tied = 0
+        for foe in unit.side.foes:
+            if (best is None or foe.hp <= best.hp) and self.in_reach(game, unit, foe):
+                tied = tied + 1 if best is not None and foe.hp == best.hp else 1
+                if tied == 1 or stream.below(tied) == 0:
+                    best = foe
+        return best
+
+    def nearest(self, game: Game, unit: Unit, stream: Stream) -> Unit | None:
+        best: Unit | None = None
+        least = 0.0
+        tied = 0
+        for foe in unit.side.foes:
+            gap = self.gap(game, unit, foe)
+            if best is None or gap < least - 1e-6:
+                best, least, tied = foe, gap, 1
+            elif gap < least + 1e-6:
+                tied += 1
+                if stream.below(tied) == 0:
+                    best = foe
+        return best
+
+    def map(self, game: Game) -> dict[str, Any] | None:
+        """The ground as plain data for screens, without its units. None where there are no positions."""
+        return None

@@ -1,0 +1,47 @@
+"""What the engine needs from a bot."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from turnsmith.engine.actions import Action, Allowance
+from turnsmith.engine.actors import Actor, Unit
+from turnsmith.engine.asks import Ask
+from turnsmith.engine.game import Game
+from turnsmith.engine.streams import Stream
+
+if TYPE_CHECKING:
+    from turnsmith.engine.checkpoint import Checkpoint
+
+
+class Past:
+    """How the open question was reached: a checkpoint and the entries since, with nothing still sealed."""
+
+    def __init__(self, checkpoint: Checkpoint, entries: list[dict[str, Any]]) -> None:
+        self.checkpoint = checkpoint
+        self.entries = entries
+
+
+class Bot:
+    """This one takes the plain choice, which rules list first, and never acts.
+
+    A bot keeps nothing between questions and draws only on `stream`, so it can be resumed and walked.
+    One that sets `looks_back` is given `past` before each question.
+    """
+
+    def __init__(self) -> None:
+        self.stream = Stream()
+        self.looks_back = False
+        self.past: Past | None = None
+
+    def choose(self, game: Game, who: Actor, ask: Ask, options: Sequence[Any]) -> int:
+        """The index of its choice, open or sealed."""
+        return 0
+
+    def claims(self, game: Game, unit: Unit, ask: Ask) -> bool:
+        """Whether the unit jumps in at an open window; `game.about` is what it would answer."""
+        return False
+
+    def act(self, game: Game, unit: Unit, allowance: Allowance) -> Action | None:
+        return None

@@ -1,0 +1,285 @@
+"""The primitives through which all chance and choice pass."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Final, TypeVar, cast
+
+from turnsmith.engine.actions import Action
+from turnsmith.engine.actors import Actor, Unit
+from turnsmith.engine.asks import DICE_OFF, INITIATIVE, JUST_ROLL, NEXT_UNIT, Ask, as_ask, hidden_in
+from turnsmith.engine.dice import Dice, d6
+from turnsmith.engine.driver import EDITED, Driver
+from turnsmith.engine.events import DECISION, INTERRUPT, NOTE, REVEAL, Event, Watcher
+from turnsmith.engine.game import Game
+from turnsmith.engine.scenario import Scenario
+from turnsmith.errors import RuleError
+
+T = TypeVar("T")
+A = TypeVar("A", bound=Actor)
+
+MAX_NESTING: Final = 100  # declared actions waiting at once; no window opens past it
+
+
+class GameOver(BaseException):
+    """Unwinds a rule that carries on after the game has ended."""
+
+
+class Asking(Game):
+    """Options that depend on state are passed as a function, to be worked out again after a host's edit.
+
+    Whatever a rule does, nobody is asked on behalf of a unit that is gone: it takes the plain choice.
+    """
+
+    def __init__(self, scenario: Scenario, hosted: bool = False) -> None:
+        super().__init__(scenario, hosted)
+        self.driver = Driver()
+        self.watcher = Watcher()
+        self._fuel = 0
+
+    def event(
+        self,
+        event: Event,
+        who: Actor | None = None,
+        n: int = 0,
+        other: Actor | None = None,
+        detail: object = None,
+    ) -> None:
+        if self.over:
+            raise GameOver
+        self.watcher.on(event, who, n, other, detail)
+
+    def say(self, text: str, who: Actor | None = None) -> None:
+        """Narrate a line, kept from any seat from which `who` is hidden."""
+        self.event(NOTE, who, 0, None, text)
+
+    def roll(self, who: Actor, dice: Dice, ask: Ask | str = JUST_ROLL) -> int:
+        self._asking()
+        return self.driver.roll(who, as_ask(ask), dice) if dice.count else dice.bonus
+
+    def roll_each(self, who: Actor, dice: Dice, ask: Ask | str = JUST_ROLL) -> list[int]:
+        """The faces of a pool of like dice, highest first."""
+        self._asking()
+        if not dice.count:
+            return []
+        if not dice.plain_sides:
+            raise RuleError(f"roll_each takes a pool of like dice, such as 3 * d12, not {dice}.")
+        faces = self.driver.faces(who, as_ask(ask), dice)
+        faces.sort(reverse=True)
+        return faces
+
+    def draw(self, who: Actor, ask: Ask | str, bag: Mapping[T, int] | Callable[[], Mapping[T, int]]) -> T | None:
+        """One thing from a bag that holds so many of each. None if it is empty."""
+        while True:
+            self._asking()
+            options: list[object] = []
+            weights: list[int] = []
+            for option, weight in (bag() if callable(bag) else bag).items():
+                if weight > 0 and _in_play(option):
+                    options.append(option)
+                    weights.append(weight)
+            if not options:
+                return None
+            index = self.driver.draw(who, as_ask(ask), options, weights) if len(options) > 1 else 0
+            if index != EDITED:
+                return cast("T", options[index])
+
+    def roll_for_order(self, rolls: Mapping[A, Dice], ask: Ask | str = INITIATIVE, again: bool = False) -> list[A]:
+        """Highest roll first. Ties go to a dice-off or, with `again`, roll the same dice again."""
+        entrants: list[Actor] = []
+        dice: list[Dice] = []
+        for who, rolled in rolls.items():
+            entrants.append(who)
+            dice.append(rolled)
+        return cast("list[A]", self._rank(entrants, dice, as_ask(ask), again))
+
+    def rank(self, totals: Mapping[A, int]) -> list[A]:
+        """Highest total first, with a dice-off among the tied."""
+        return self.roll_for_order({who: Dice((), total) for who, total in totals.items()})
+
+    def dice_off(self, rivals: Sequence[A]) -> list[A]:
+        """1d6 each, highest first, repeated among those still tied."""
+        entrants: list[Actor] = list(rivals)
+        return cast("list[A]", self._rank(entrants, [d6] * len(entrants), DICE_OFF, False))
+
+    def choose(
+        self,
+        who: Actor,
+        ask: Ask | str,
+        options: Sequence[T] | Callable[[], Sequence[T]],
+        about: object = None,
+    ) -> T:
+        """The player of `who` picks one option. List the plain choice first. A lone option is not asked."""
+        offered = options() if callable(options) else options
+        if not len(offered):
+            raise RuleError(f"'{as_ask(ask).key}' was asked with no options.")
+        while True:
+            self._asking()
+            if self.any_hidden:
+                offered = _known_to(who, offered)
+            if len(offered) == 1 or not who.alive:
+                return offered[0]
+            self.about = about
+            index = self.driver.choose(who, as_ask(ask), offered)
+            if index != EDITED:
+                self.watcher.on(DECISION, who, 0, None, None)
+                return offered[index]
+            offered = _still_open(options() if callable(options) else options) or offered[:1]
+
+    def choose_unit(
+        self,
+        who: Actor,
+        ask: Ask | str,
+        units: Sequence[Unit] | Callable[[], Sequence[Unit]],
+        about: object = None,
+    ) -> Unit | None:
+        """As `choose`, but None when there is nobody to pick."""
+        while True:
+            offered = [unit for unit in (units() if callable(units) else units) if unit.alive]
+            if not offered or self.over:
+                self._burn()
+                return None
+            picked = self._pick(who, as_ask(ask), offered, about)
+            if picked is not None:
+                return picked
+
+    def next_unit(self, group: Actor) -> Unit | None:
+        """The group's player picks one of its units that has a turn left. None when there is none."""
+        while group._ready and not self.over:
+            picked = self._pick(group, NEXT_UNIT, group._ready, None)
+            if picked is not None:
+                return picked
+        self._burn()
+        return None
+
+    def sealed(
+        self,
+        ask: Ask | str,
+        offers: Mapping[A, Sequence[T]] | Callable[[], Mapping[A, Sequence[T]]],
+        about: object = None,
+    ) -> dict[A, T]:
+        """Several pick in secret, and all is revealed at once."""
+        again = False
+        while True:
+            self._asking()
+            picks: dict[A, T] = {}
+            askers: list[Actor] = []
+            menus: list[Sequence[object]] = []
+            for who, offered in (offers() if callable(offers) else offers).items():
+                if not len(offered):
+                    raise RuleError(f"'{as_ask(ask).key}' was asked of {who.name} with no options.")
+                if again:
+                    offered = _still_open(offered) or offered[:1]
+                if self.any_hidden:
+                    offered = _known_to(who, offered)
+                picks[who] = offered[0]
+                if len(offered) > 1 and who.alive:
+                    askers.append(who)
+                    menus.append(offered)
+            if not askers:
+                return picks
+            self.about = about
+            answers = self.driver.sealed(as_ask(ask), askers, menus, again)
+            if answers is not None:
+                for place in range(len(askers)):
+                    picks[cast("A", askers[place])] = cast("T", menus[place][answers[place]])
+                    self.watcher.on(DECISION, askers[place], 0, None, None)
+                self.watcher.on(REVEAL, None, 0, None, None)
+                return picks
+            again = True
+
+    def window(self, ask: Ask | str, eligible: Callable[[], Sequence[Unit]], about: object = None) -> Unit | None:
+        """Anyone eligible may jump in, and rivals dice off. None when nobody does.
+
+        When `about` is a declared action this is an interrupt, and it stays shut once that action is void.
+        """
+        declared = about if isinstance(about, Action) else None
+        again = False
+        while not self.over and len(self.stack) < MAX_NESTING:
+            self._burn()
+            if declared is not None and is_void(declared):
+                break
+            units = [unit for unit in eligible() if unit.alive]
+            if declared is not None and declared.actor.hidden:
+                units = [unit for unit in units if unit.player is declared.actor.player]
+            if not units:
+                break
+            self.about = about
+            claimants = self.driver.window(as_ask(ask), units, again)
+            again = True
+            if claimants is None:
+                continue
+            if not claimants:
+                break
+            for unit in claimants:
+                self.watcher.on(DECISION, unit, 0, None, None)
+            winner = claimants[0]
+            if len(claimants) > 1:
+                # The host may have edited the game while the rivals' dice were being typed in.
+                ranked = self.dice_off(claimants)
+                if not ranked or ranked[0] not in eligible() or (declared is not None and is_void(declared)):
+                    again = False
+                    continue
+                winner = ranked[0]
+            if declared is not None:
+                self.watcher.on(INTERRUPT, winner, len(self.stack), declared.actor, None)
+            return winner
+        return None
+
+    def _pick(self, who: Actor, ask: Ask, units: list[Unit], about: object) -> Unit | None:
+        """None after an edit."""
+        self._burn()
+        if self.any_hidden:
+            units = list(_known_to(who, units))
+        if len(units) == 1 or not who.alive:
+            return units[0]
+        self.about = about
+        index = self.driver.choose(who, ask, units)
+        if index == EDITED:
+            return None
+        self.watcher.on(DECISION, who, 0, None, None)
+        return units[index]
+
+    def _rank(self, entrants: list[Actor], dice: list[Dice], ask: Ask, again: bool) -> list[Actor]:
+        self._asking()
+        order = self.driver.rank(entrants, dice, ask, again) if len(entrants) > 1 else entrants
+        return [who for who in order if who.alive]
+
+    def _asking(self) -> None:
+        if self.over:
+            raise GameOver
+        self._burn()
+
+    def _burn(self) -> None:
+        self._fuel -= 1
+        if self._fuel < 0:
+            if self.over:
+                raise GameOver
+            raise RuleError(f"{self.system.round_name} {self._round} of '{self.system.name}' never ends.")
+
+
+def is_void(action: Action) -> bool:
+    return not action.actor.alive or (action.target is not None and not action.target.alive)
+
+
+def _in_play(option: object) -> bool:
+    if isinstance(option, Actor):
+        return option.alive
+    if isinstance(option, tuple):
+        for part in option:
+            if not _in_play(part):
+                return False
+    return True
+
+
+def _still_open(options: Sequence[T]) -> Sequence[T]:
+    return [option for option in options if _in_play(option)]
+
+
+def _known_to(who: Actor, options: Sequence[T]) -> Sequence[T]:
+    """The options that give no hidden unit away; if all would, the plain one is taken unasked."""
+    if who.id == "host":
+        return options
+    known: list[Any] = []
+    for option in options:
+        if not [actor for actor in hidden_in(option) if actor.hidden_from(who.player)]:
+            known.append(option)
+    return known or options[:1]

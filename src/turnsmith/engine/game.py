@@ -1,0 +1,274 @@
+"""The state of one game. It holds no sealed answer and no future roll, so bots may read it live."""
+
+from collections.abc import Sequence
+from typing import Any, Final, TypeVar
+
+from turnsmith.engine.actions import Action
+from turnsmith.engine.actors import Actor, Player, Side, Team, Unit, UnitSpec
+from turnsmith.engine.options import Option
+from turnsmith.engine.scenario import HIDDEN, PLAYER, TEAM, Scenario
+
+T = TypeVar("T")
+
+STALLED_AFTER: Final = 3  # round starts since the last attack: two whole rounds have passed without one
+
+
+class Game:
+    """With `hosted`, a person runs the table and can be asked to settle ties."""
+
+    def __init__(self, scenario: Scenario, hosted: bool = False) -> None:
+        self.scenario = scenario
+        self.system = scenario.system
+        self.rules = scenario.rules
+        self.hosted = hosted
+        self.arena = scenario.arena()
+        self.state: dict[str, Any] = {}  # the rule's own plain data
+        self.sides: list[Side] = []
+        self.players: list[Player] = []
+        self.roster: list[Unit] = []  # the fallen too
+        self.units: list[Unit] = []
+        self.order: list[Actor] = []
+        self.waiting: list[Actor] = []  # those in the order who have yet to take their place this round
+        self.current: Actor | None = None
+        self.active: Unit | None = None
+        self.stack: list[Action] = []  # declared and not yet resolved, oldest first
+        self.cutting_in: list[Unit] = []
+        self.conditions: list[tuple[Any, ...]] = []  # (unit, name, when it ends, on whose turn)
+        self.about: Any = None  # what the open question is about
+        self.over = False
+        self.winner: Side | None = None
+        self.any_hidden = False
+        self.round_was_read = False
+        self._round = 0
+        self._quiet = 0
+        self._any_delayed = False
+        self._actors: dict[str, Actor] = {}
+        self._teams: list[Team] = []
+        self._added: tuple[UnitSpec, ...] = ()
+        self.host = Player("Host", -1)
+        self._seat_everyone()
+
+    @property
+    def round(self) -> int:
+        """Reading it is noted, since the solver may merge states across rounds only if no rule does."""
+        self.round_was_read = True
+        return self._round
+
+    @property
+    def stalled(self) -> bool:
+        """Two rounds went by without an attack, and no damage has been dealt since."""
+        return self._quiet >= STALLED_AFTER
+
+    @property
+    def teams(self) -> list[Team]:
+        return [team for side in self.sides for team in side.teams]
+
+    def living_sides(self) -> list[Side]:
+        return [side for side in self.sides if side.alive]
+
+    def rule(self, option: Option[T]) -> T:
+        """The value in force."""
+        value: T = self.rules.get(option.key, option.default)
+        return value
+
+    def stat(self, unit: Unit, option: Option[T]) -> T:
+        """The unit's own value for a key that is also an option, or else the value in force."""
+        value: T = unit.stats.get(option.key, self.rule(option))
+        return value
+
+    def actor(self, id: str) -> Actor | None:
+        found = self._actors.get(id)
+        if found is None and id.startswith("team:"):
+            # Teams are made as rules regroup units, so a checkpoint may name one that this table lacks.
+            _, side, name = id.split(":", 2)
+            return self._team(self.sides[int(side)], name)
+        return found
+
+    def _seat_everyone(self) -> None:
+        specs = self.scenario.unit_specs()
+        for index, spec in enumerate(self.scenario.sides):
+            side = Side(spec.name, index)
+            side.side = side
+            side.stats = spec.stats
+            self.sides.append(side)
+            self._actors[side.id] = side
+            names = [entry.get(PLAYER.key) or spec.name for entry in spec.units] or [spec.name]
+            for name in dict.fromkeys(names):
+                player = Player(name, len(self.players))
+                if player.id in self._actors:
+                    player.id += f" ({side.name})"
+                player.side = side
+                player.player = player
+                side.players.append(player)
+                self.players.append(player)
+                self._actors[player.id] = player
+            side.player = side.players[0]
+        self.host.id = "host"
+        self.host.index = len(self.players)
+        self.host.side = self.sides[0]
+        self.host.player = self.host
+        self._actors[self.host.id] = self.host
+        for unit_spec in specs:
+            self._enlist(unit_spec)
+        self._regather()
+        self.arena.prepare(self)
+
+    def _enlist(self, spec: UnitSpec) -> Unit:
+        side = self.sides[spec.side]
+        wanted = spec.stats.get(PLAYER.key) or side.name
+        player = side.players[0]
+        for candidate in side.players:
+            if candidate.name == wanted:
+                player = candidate
+        unit = Unit(spec, len(self.roster), self._team(side, spec.stats.get(TEAM.key) or side.name), player)
+        self.arena.equip(self, unit)
+        unit.hp = unit.max_hp
+        unit.hidden = unit.stat(HIDDEN)
+        self.roster.append(unit)
+        self._actors[unit.id] = unit
+        return unit
+
+    def _set_added(self, added: tuple[UnitSpec, ...]) -> None:
+        """Make the roster the scenario's units followed by exactly these newcomers."""
+        for _ in self._added:
+            del self._actors[self.roster.pop().id]
+        self._added = added
+        for spec in added:
+            self._enlist(spec)
+
+    def _team(self, side: Side, name: str) -> Team:
+        known = self._actors.get(f"team:{side.index}:{name}")
+        if isinstance(known, Team):
+            return known
+        team = Team(side, name, len(self._teams))
+        team.alive = False
+        self._teams.append(team)
+        self._actors[team.id] = team
+        return team
+
+    def _regather(self) -> None:
+        """Work out every derived list from the units' own fields."""
+        if not self.arena.has_units:
+            return
+        _empty(self.sides)
+        _empty(self._teams)
+        _empty(self.players)
+        self.units = [unit for unit in self.roster if unit.alive]
+        self.any_hidden = False
+        self._any_delayed = False
+        for side in self.sides:
+            side.teams = []
+            side.foes = [unit for unit in self.units if unit.side is not side and not unit.hidden]
+        for unit in self.roster:
+            self.any_hidden = self.any_hidden or unit.hidden
+            if unit._ready:
+                unit._ready.pop()
+            if not unit.alive:
+                unit.units = []
+                continue
+            if not unit.units:
+                unit.units = [unit]
+            if not unit.team.units:
+                unit.side.teams.append(unit.team)
+            _enrol(unit.side, unit)
+            _enrol(unit.team, unit)
+            _enrol(unit.player, unit)
+            if unit.delayed:
+                self._any_delayed = True
+            elif unit.turns > 0:
+                _mark_ready(unit)
+
+    def _set_turns(self, unit: Unit, turns: int) -> None:
+        unit.turns = turns if unit.alive else 0
+        if unit.turns > 0 and not unit.delayed:
+            if not unit._ready:
+                _mark_ready(unit)
+        elif unit._ready:
+            unit._ready.pop()
+            _drop(unit.side._ready, unit)
+            _drop(unit.team._ready, unit)
+
+    def _take_off(self, unit: Unit) -> None:
+        unit.alive = False
+        unit.delayed = False
+        unit.units = []
+        self._set_turns(unit, 0)
+        self.units = _without(self.units, unit)
+        for side in self.sides:
+            if side is not unit.side:
+                side.foes = _without(side.foes, unit)
+        _dismiss(unit.side, unit)
+        _dismiss(unit.team, unit)
+        _dismiss(unit.player, unit)
+        if not unit.team.alive or unit.team.units[0].index > unit.index:
+            teams = [team for team in unit.side.teams if team.alive]
+            unit.side.teams = sorted(teams, key=_first_listed) if len(teams) > 1 else teams
+
+
+def _first_listed(team: Team) -> int:
+    return team.units[0].index
+
+
+def _empty(groups: Sequence[Actor]) -> None:
+    for group in groups:
+        group.alive = False
+        group.units = []
+        # In place: an open question may be offering this very list.
+        group._ready.clear()
+
+
+def _enrol(group: Actor, unit: Unit) -> None:
+    if not group.alive:
+        group.alive = True
+        group.player = unit.player
+    group.units.append(unit)
+
+
+def _dismiss(group: Actor, unit: Unit) -> None:
+    group.units = _without(group.units, unit)
+    if group.units:
+        group.player = group.units[0].player
+    else:
+        group.alive = False
+
+
+def _mark_ready(unit: Unit) -> None:
+    unit._ready.append(unit)
+    _insert(unit.side._ready, unit)
+    _insert(unit.team._ready, unit)
+
+
+def _insert(units: list[Unit], unit: Unit) -> None:
+    at = len(units)
+    while at and units[at - 1].index > unit.index:
+        at -= 1
+    if at == len(units):
+        units.append(unit)
+    else:
+        units.insert(at, unit)
+
+
+def _position(units: list[Unit], unit: Unit) -> int:
+    """Where the unit is, or would be, in a list that is in listed order."""
+    low = 0
+    high = len(units)
+    while low < high:
+        middle = (low + high) >> 1
+        if units[middle].index < unit.index:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def _drop(units: list[Unit], unit: Unit) -> None:
+    units.pop(_position(units, unit))
+
+
+def _without(units: list[Unit], unit: Unit) -> list[Unit]:
+    at = _position(units, unit)
+    if at == len(units) or units[at] is not unit:
+        return units
+    rest = units.copy()
+    rest.pop(at)
+    return rest

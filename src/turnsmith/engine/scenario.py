@@ -1,0 +1,123 @@
+"""A checked scenario: a system, an arena, the options in force and the forces."""
+
+from collections.abc import Callable, Container
+from typing import Any, Final
+
+from turnsmith.engine.actors import UnitSpec
+from turnsmith.engine.arena import Arena
+from turnsmith.engine.options import Option, written
+from turnsmith.engine.system import Clause, System
+
+MAX_ROUNDS: Final = Option(
+    "max_rounds", 100, "A simulated game that reaches this round's end is a draw.", low=1, high=100_000
+)
+COUNT: Final = Option("count", 1, "How many copies of this unit there are.", low=1, high=2000)
+HP: Final = Option("hp", 3, "Hit Points at the start, and at most.", low=1)
+TEAM: Final = Option("team", "", "The group that it is ordered with; by default its whole side.")
+PLAYER: Final = Option("player", "", "The seat that decides for it; by default one for its side.")
+HIDDEN: Final = Option("hidden", False, "Only its player and the host know of it, until it attacks.")
+CORE_UNIT_KEYS: Final[list[Option[Any]]] = [COUNT, HP, TEAM, PLAYER, HIDDEN]
+
+
+class SideSpec:
+    """`units` are the scenario's entries, each with a `name` and checked keys."""
+
+    def __init__(self, name: str, bot: str, stats: dict[str, Any], units: list[dict[str, Any]]) -> None:
+        self.name = name
+        self.bot = bot
+        self.stats = stats
+        self.units = units
+
+
+class Scenario:
+    """`rules` holds every option of the system and the arena. `warnings` is for the user to read."""
+
+    def __init__(
+        self,
+        system: System,
+        arena: Callable[[], Arena],
+        rules: dict[str, Any],
+        sides: list[SideSpec],
+        max_rounds: int,
+    ) -> None:
+        self.system = system
+        self.arena = arena
+        self.rules = rules
+        self.sides = sides
+        self.max_rounds = max_rounds
+        self.system_ref = system.name  # how to find the system again: its name, or a house rule's path
+        self.warnings: list[str] = []
+        self.adviser: Callable[[Scenario, str, tuple[Any, ...]], Any] | None = None
+        self._advice: dict[tuple[str, tuple[Any, ...]], Any] = {}
+
+    def advice(self, topic: str, question: tuple[Any, ...] = ()) -> Any:
+        """A solved strategy as plain data for a bot, worked out once. None if there is none."""
+        key = (topic, question)
+        if key not in self._advice:
+            self._advice[key] = None if self.adviser is None else self.adviser(self, topic, question)
+        return self._advice[key]
+
+    def unit_specs(self) -> list[UnitSpec]:
+        """Every unit, with a name that no other has: copies are numbered, and namesakes get their side's."""
+        sides_with: dict[str, set[int]] = {}
+        copies: dict[tuple[int, str], int] = {}
+        for index, side in enumerate(self.sides):
+            for entry in side.units:
+                sides_with.setdefault(entry["name"], set()).add(index)
+                copies[index, entry["name"]] = copies.get((index, entry["name"]), 0) + entry.get("count", 1)
+        specs: list[UnitSpec] = []
+        taken: set[str] = set()
+        for index, side in enumerate(self.sides):
+            for entry in side.units:
+                given: str = entry["name"]
+                stem = f"{side.name} {given}" if len(sides_with[given]) > 1 else given
+                for _ in range(entry.get("count", 1)):
+                    name = unused_name(stem, taken, copies[index, given] > 1)
+                    taken.add(name)
+                    specs.append(UnitSpec(name, given, index, entry))
+        return specs
+
+    def clauses(self) -> list[Clause]:
+        """The system's rules in words, with the options in force filled in."""
+        explain = self.system.explain
+        return self.filled(self.system.clauses if explain is None else list(explain(self.rules)))
+
+    def filled(self, clauses: list[Clause]) -> list[Clause]:
+        shown: list[Clause] = []
+        for clause in clauses:
+            text = clause.text
+            for key, value in self.rules.items():
+                text = text.replace("{" + key + "}", f"{value:g}" if isinstance(value, float) else str(value))
+            shown.append(Clause(clause.standing, text))
+        return shown
+
+    def to_data(self) -> dict[str, Any]:
+        """The scenario as a file would hold it, with every option spelled out."""
+        return {
+            "system": self.system_ref,
+            "arena": self.arena().name,
+            "max_rounds": self.max_rounds,
+            "rules": written_all(self.rules),
+            "sides": [
+                {
+                    "name": side.name,
+                    "bot": side.bot,
+                    **written_all(side.stats),
+                    "units": [written_all(entry) for entry in side.units],
+                }
+                for side in self.sides
+            ],
+        }
+
+
+def written_all(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: written(value) for key, value in values.items() if value is not None}
+
+
+def unused_name(stem: str, taken: Container[str], numbered: bool) -> str:
+    if not numbered and stem not in taken:
+        return stem
+    number = 1 if numbered else 2
+    while f"{stem} {number}" in taken:
+        number += 1
+    return f"{stem} {number}"

@@ -1,0 +1,336 @@
+"""The table that rules are handed: steps and rounds, the order, activations and actions."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Final, TypeVar, cast
+
+from turnsmith.engine.actions import ANY_ACTION, ATTACK, MOVE, Action, Allowance
+from turnsmith.engine.actors import Actor, Side, Unit
+from turnsmith.engine.bookkeeping import AT_END, AT_START, Bookkeeping
+from turnsmith.engine.chance import GameOver, is_void
+from turnsmith.engine.events import ACTION, ACTIVATION, DECISION, LOST, ORDER, ROUND, SKIP
+from turnsmith.engine.game import STALLED_AFTER
+from turnsmith.engine.scenario import Scenario
+from turnsmith.engine.system import ACTIONS
+from turnsmith.errors import RuleError
+
+A = TypeVar("A", bound=Actor)
+
+_FUEL_A_ROUND: Final = 100_000
+_FUEL_A_UNIT: Final = 2_000
+_MAX_ACTIVATION_DEPTH: Final = 100
+
+
+class Abandoned(BaseException):
+    """Unwinds the innermost activation or action, whose unit is gone."""
+
+
+class Step:
+    def __init__(self, run: Callable[..., None], args: tuple[Any, ...]) -> None:
+        self.run = run
+        self.args = args
+
+
+class Table(Bookkeeping):
+    def __init__(self, scenario: Scenario, hosted: bool = False) -> None:
+        super().__init__(scenario, hosted)
+        self.performing: Action | None = None
+        # The lab's experiment: this side goes first in this round, whatever the rule says.
+        self.favoured: Side | None = None
+        self.favoured_round = 0
+        self._steps: list[Step] = [Step(_start, ())]  # the next to run is last
+        self._depth = 0
+        self._stack_base = 0
+        self._acted = False
+        self._cut_short = False
+        self._opened = False
+
+    def then(self, step: Callable[..., None], *args: Any) -> None:
+        """Run `step(table, *args)` once the current step returns, before steps queued earlier.
+
+        Checkpoints fall only between steps, so a step is a module-level function with plain arguments.
+        """
+        self._steps.append(Step(step, args))
+
+    def play(self) -> None:
+        """Run to the end of the game, or until the driver raises."""
+        self.refuel()
+        while not self.over:
+            self.advance()
+
+    def refuel(self) -> None:
+        self._fuel = _FUEL_A_ROUND + _FUEL_A_UNIT * len(self.roster)
+
+    def advance(self) -> None:
+        """Run one step, from a checkpoint to the next."""
+        steps = self._steps
+        try:
+            if not steps:
+                self.driver.round_ends()
+                if not steps:  # unless the host's command has just queued one
+                    self.driver.checkpoint()
+                    self._begin_round()
+                return
+            self.driver.checkpoint()
+            self._burn()
+            step = steps.pop()
+            low = len(steps)
+            args = step.args
+            # Spelled out, because a call with *args costs three times as much when compiled.
+            if len(args) == 0:
+                step.run(self)
+            elif len(args) == 1:
+                step.run(self, args[0])
+            elif len(args) == 2:
+                step.run(self, args[0], args[1])
+            else:
+                step.run(self, *args)
+            high = len(steps) - 1
+            while low < high:
+                steps[low], steps[high] = steps[high], steps[low]
+                low += 1
+                high -= 1
+        except GameOver:
+            pass
+
+    def set_order(self, order: Sequence[A]) -> list[A]:
+        """Set who takes their place when, all of them yet to do so. Go on with the order returned."""
+        actors: list[Actor] = [who for who in order if who.alive]
+        if self._favouring():
+            own = [who for who in actors if who.side is self.favoured]
+            if own:
+                actors.remove(own[0])
+                actors.insert(0, own[0])
+        self.order = actors
+        self.waiting = actors.copy()
+        self.current = None
+        self.event(ORDER, None, 0, None, actors)
+        return cast("list[A]", actors.copy())
+
+    def repeat_order(self) -> None:
+        """Go round the same order again, as the host may have edited it."""
+        if self._favouring():
+            kept = self.order
+            self.set_order(kept)
+            self.order = kept
+            return
+        self.order = [who for who in self.order if who.alive]
+        self.waiting = self.order.copy()
+        self.current = None
+
+    def next_up(self) -> Actor | None:
+        """Whoever is next in the order, or None when all have taken their place."""
+        self._burn()
+        if self.cutting_in:
+            self._let_cut_in()
+        while self.waiting and not self.over:
+            who = self.waiting.pop(0)
+            if who.alive:
+                self.current = who
+                return who
+        self.current = None
+        return None
+
+    def give_turns(self, unit: Unit, turns: int) -> None:
+        """Set how many activations the unit has left this round. Each round starts with one."""
+        self._set_turns(unit, turns)
+
+    def activate(self, unit: Unit, actions: int | None = None) -> None:
+        """The unit takes a turn: the system's `activation`, or else so many plain actions."""
+        self._asking()
+        if self.cutting_in or self.favoured is not None:
+            had_turn = unit.turns > 0
+            self._let_cut_in(unit)
+            if self.over or (had_turn and not unit.turns):
+                return
+        if unit.alive and not unit.delayed:
+            self._activate(unit, actions)
+
+    def skip(self, unit: Unit) -> None:
+        """The unit's turn passes without an activation."""
+        if unit.alive:
+            self._set_turns(unit, max(0, unit.turns - 1))
+            self._turn_edge(unit, AT_START)
+            self.event(SKIP, unit)
+            self._turn_edge(unit, AT_END)
+
+    def cut_short(self) -> None:
+        """For a command: end the activation under way. If it has yet to act, the unit keeps its turn."""
+        self._cut_short = self.active is not None
+
+    def act(self, unit: Unit, allowance: Allowance = ANY_ACTION) -> Action | None:
+        """One action, declared and resolved. None if the unit passes or is gone."""
+        action = self.declare(unit, allowance)
+        if action is not None:
+            self.resolve(action)
+        return action
+
+    def declare(self, unit: Unit, allowance: Allowance = ANY_ACTION) -> Action | None:
+        """Ask for the unit's action and put it on the stack, where it waits for `resolve`."""
+        self._burn()
+        if self.over or not unit.alive:
+            return None
+        action = self.driver.act(unit, allowance)
+        if not unit.alive:
+            return None
+        self.watcher.on(DECISION, unit, 0, None, None)
+        if action is None:
+            return None
+        if action.kind == ATTACK:
+            if self._quiet < STALLED_AFTER:
+                self._quiet = 0
+            if unit.hidden and action.target is not None:
+                unit.hidden = False
+                self._regather()
+        elif action.kind == MOVE:
+            unit.heading = action
+        self._acted = True
+        self.watcher.on(ACTION, unit, len(self.stack), action.target, action)
+        self.stack.append(action)
+        return action
+
+    def resolve(self, action: Action) -> None:
+        """Carry out a declared action. It is lost if its actor or target is gone, or out of reach."""
+        stack = self.stack
+        if stack and stack[-1] is action:
+            stack.pop()
+        elif action in stack:
+            stack.remove(action)
+        else:
+            raise RuleError("An action was resolved twice, or without being declared.")
+        if self.over:
+            return
+        actor = action.actor
+        if actor.heading is action:
+            actor.heading = None
+            for earlier in stack:
+                if earlier.actor is actor and earlier.kind == MOVE:
+                    actor.heading = earlier
+        if is_void(action) or not self.arena.possible(self, action):
+            self.watcher.on(LOST, actor, 0, action.target, None)
+        else:
+            self.performing = action
+            try:
+                self.arena.perform(self, action)
+            except Abandoned:
+                self.watcher.on(LOST, actor, 0, action.target, None)
+            self.performing = None
+        if not self.over:
+            self.check_scopes()
+
+    def check_scopes(self) -> None:
+        """After an edit or a nested action: abandon the innermost scope if its unit is gone."""
+        if self.over:
+            raise GameOver
+        if self.performing is not None:
+            if is_void(self.performing):
+                raise Abandoned
+            return
+        unit = self.active
+        stopped = unit is not None and (not unit.alive or unit.delayed or self._cut_short)
+        if stopped and len(self.stack) == self._stack_base:
+            raise Abandoned
+
+    def _activate(self, unit: Unit, actions: int | None) -> None:
+        if self._depth >= _MAX_ACTIVATION_DEPTH:
+            raise RuleError(f"Activations in '{self.system.name}' start one another without end.")
+        outer, outer_base, outer_acted = self.active, self._stack_base, self._acted
+        self._depth += 1
+        self._opened = True
+        self.active, self._stack_base, self._acted = unit, len(self.stack), False
+        if unit.turns:
+            self._set_turns(unit, unit.turns - 1)
+        self.watcher.on(ACTIVATION, unit, 0, None, None)
+        if self.conditions:
+            self._turn_edge(unit, AT_START)
+        put_off = False
+        try:
+            activation = self.system.activation
+            if activation is not None and actions is None:
+                activation(self, unit)
+            else:
+                for _ in range(self.rule(ACTIONS) if actions is None else actions):
+                    if self.act(unit) is None:
+                        break
+        except Abandoned:
+            put_off = not self._acted and unit.alive
+        if put_off:
+            self._set_turns(unit, unit.turns + 1)
+        elif self.conditions and not self.over:
+            self._turn_edge(unit, AT_END)
+        self._cut_short = False
+        self._depth -= 1
+        self.active, self._stack_base, self._acted = outer, outer_base, outer_acted
+
+    def _let_cut_in(self, due: Unit | None = None) -> None:
+        """Units that the host put next, or that come back from a delay, act before the one that is due."""
+        if self._depth:
+            return
+        favoured = self.favoured
+        if favoured is not None and self._favouring() and due is not None and due.side is not favoured:
+            self.cutting_in += favoured._ready[:1]
+        while self.cutting_in and not self.over:
+            self._burn()
+            unit = self.cutting_in.pop(0)
+            if unit._ready:
+                self._activate(unit, None)
+
+    def _favouring(self) -> bool:
+        return self.favoured is not None and self._round == self.favoured_round and not self._opened
+
+    def _begin_round(self) -> None:
+        if self.over:
+            return
+        if self._round >= self.scenario.max_rounds and not self.hosted:
+            self.end(None)
+            return
+        self._round += 1
+        self._opened = False
+        self.refuel()
+        if self.units and self._quiet < STALLED_AFTER:
+            self._quiet += 1
+        for unit in self.units:
+            self._set_turns(unit, 1)
+        self.watcher.on(ROUND, None, self._round, None, self.system.round_name)
+        if self.units or self.conditions:
+            self._steps.append(_END_ROUND)
+        self._steps.append(Step(self.system.play_round, ()))
+
+    def _end_round(self) -> None:
+        self._let_cut_in()
+        while self._any_delayed and not self.over:
+            # There is nobody left to wait for, so whoever still delays acts now.
+            self.cutting_in = [unit for unit in self.units if unit.delayed]
+            for unit in self.cutting_in:
+                unit.delayed = False
+            self._regather()
+            self._let_cut_in()
+        if self.over:
+            return
+        self.arena.end_round(self)
+        if self.conditions:
+            self._end_orphaned_conditions()
+        self.current = None
+        if self.waiting:
+            self.waiting = []
+
+    def _joined(self, unit: Unit) -> None:
+        if self.system.join is not None:
+            self.system.join(self, unit)
+
+    def _left(self, unit: Unit) -> None:
+        if self.system.leave is not None:
+            self.system.leave(self, unit)
+
+
+def _start(table: Table) -> None:
+    for unit in table.units:
+        table._joined(unit)
+    if table.system.start is not None:
+        table.system.start(table)
+
+
+def _end_round(table: Table) -> None:
+    table._end_round()
+
+
+_END_ROUND: Final = Step(_end_round, ())
