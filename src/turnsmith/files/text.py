@@ -65,8 +65,7 @@ def decode(data: bytes, name: str) -> str:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         raise BadInput(
-            f"{name}, byte {error.start + 1}: this is not UTF-8, UTF-16 or Windows-1252 text. "
-            "Save it as UTF-8."
+            f"{name}, byte {error.start + 1}: this is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8."
         ) from None
     if "\0" in text:
         raise BadInput(f"{name} is not a text file: it holds zero bytes. Save it as UTF-8 text.")
@@ -97,9 +96,7 @@ def load_json(text: str, name: str) -> Any:
         document = json.loads(text, object_pairs_hook=table)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise BadInput(
-            f"{name}, line {error.lineno}, column {error.colno}: not valid JSON. {cause}."
-        ) from None
+        raise BadInput(f"{name}, line {error.lineno}, column {error.colno}: not valid JSON. {cause}.") from None
     except RecursionError:
         raise _too_deep(text, name) from None
     except ValueError:
@@ -132,9 +129,7 @@ def _too_deep(text: str, name: str) -> BadInput:
             at = token.start()
             break
     line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
-    return BadInput(
-        f"{name}, line {line}, column {column}: nested too deeply. The limit is {MAX_NESTING} levels."
-    )
+    return BadInput(f"{name}, line {line}, column {column}: nested too deeply. The limit is {MAX_NESTING} levels.")
 
 
 def clean_name(text: str) -> str:

@@ -20,9 +20,7 @@ def unzip(data: bytes, name: str) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
-                raise BadInput(
-                    f"{name} is too large unzipped: the limit is {MAX_UNZIPPED_BYTES // 2**20} MB."
-                )
+                raise BadInput(f"{name} is too large unzipped: the limit is {MAX_UNZIPPED_BYTES // 2**20} MB.")
             for member in archive.infolist():
                 if member.filename.endswith("/") or member.filename.startswith("__MACOSX/"):
                     continue
@@ -31,9 +29,7 @@ def unzip(data: bytes, name: str) -> dict[str, bytes]:
                     zipfile.ZIP_STORED,
                     zipfile.ZIP_DEFLATED,
                 ):
-                    raise BadInput(
-                        f"{name}: {quoted(member.filename)} has a password or an unusual compression."
-                    )
+                    raise BadInput(f"{name}: {quoted(member.filename)} has a password or an unusual compression.")
                 with archive.open(member) as file:
                     # The stated size may be a lie, so never ask for more.
                     members[member.filename] = file.read(member.file_size + 1)

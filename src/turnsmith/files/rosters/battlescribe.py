@@ -78,9 +78,7 @@ def _models(parent: "Element", shared: "_Profiles", units: "list[Element]", rost
             continue
         if _kind(child) == "model":
             own = _profiles(child, roster)
-            found.append(
-                (_name(child), _number(child), _wounds(child, own if own.by_name else shared, roster))
-            )
+            found.append((_name(child), _number(child), _wounds(child, own if own.by_name else shared, roster)))
         found += _models(child, shared, units, roster)
     return found
 

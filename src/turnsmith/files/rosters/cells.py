@@ -42,8 +42,7 @@ def whole(value: object, what: str, low: int = 0) -> int | None:
             return None
         if _TWO_READINGS.fullmatch(text):
             raise BadInput(
-                f"{what} is {quoted(value)}, where the mark could be for thousands or decimals. "
-                "Write it without one."
+                f"{what} is {quoted(value)}, where the mark could be for thousands or decimals. Write it without one."
             )
         if found := _WHOLE.fullmatch(text):
             value = int(found[1] + re.sub("[ '’]", "", found[2]))

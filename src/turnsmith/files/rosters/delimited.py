@@ -70,9 +70,7 @@ def rows(text: str, separator: str, roster: Roster) -> Iterator[Row]:
 
 def _read_spaced(text: str, roster: Roster) -> bool:
     """Columns set apart only by spaces, as a table copied from a chat or a PDF is."""
-    lines = (
-        (n, line.strip()) for n, line in enumerate(io.StringIO(text), 1) if not _RULED_LINE.fullmatch(line)
-    )
+    lines = ((n, line.strip()) for n, line in enumerate(io.StringIO(text), 1) if not _RULED_LINE.fullmatch(line))
     for number, line in islice(lines, SEARCHED_ROWS):
         if len(line) > MAX_CELL_LENGTH:
             return False

@@ -13,9 +13,7 @@ def sides_of(roster: Roster, default_side: str) -> list[dict[str, Any]]:
     for unit in roster.units:
         name = unit["side"] or default_side
         side = sides.setdefault(name.casefold(), {"name": name, "units": []})
-        side["units"].append(
-            {key: value for key, value in unit.items() if key != "side" and value is not None}
-        )
+        side["units"].append({key: value for key, value in unit.items() if key != "side" and value is not None})
     total = sum(unit["count"] or 1 for unit in roster.units)
     for found, limit, noun in ((total, MAX_UNITS, "units"), (len(sides), MAX_SIDES, "sides")):
         if found > limit:
@@ -44,9 +42,7 @@ def inline(value: Any) -> str:
     if isinstance(value, dict):
         keys = (tomli_w.dumps({key: 0}).removesuffix(" = 0\n") for key in value)
         pairs = (
-            f"{key} = {inline(inner)}"
-            for key, inner in zip(keys, value.values(), strict=True)
-            if inner is not None
+            f"{key} = {inline(inner)}" for key, inner in zip(keys, value.values(), strict=True) if inner is not None
         )
         return "{ " + ", ".join(pairs) + " }"
     if isinstance(value, list | tuple):

@@ -102,9 +102,7 @@ def _hit_points(hp: Any, classes: list[Any], known: dict[str, int], name: str, r
 def _from_levels(hp: Any, classes: list[Any], known: dict[str, int]) -> int | None:
     gains = []
     for entry in classes:
-        die = re.fullmatch(
-            r"d([0-9]{1,3})", str(field(entry, "hitDice") or field(entry, "hd", "denomination"))
-        )
+        die = re.fullmatch(r"d([0-9]{1,3})", str(field(entry, "hitDice") or field(entry, "hd", "denomination")))
         steps = [step for step in listed(entry, "advancement") if field(step, "type") == "HitPoints"]
         if die is None or not steps:
             return None

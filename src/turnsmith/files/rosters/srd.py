@@ -18,9 +18,7 @@ def add(entry: Any, roster: Roster) -> None:
         roster.note("HP is hit_points. Initiative is initiative_bonus.")
     else:
         score = field(entry, "dexterity")
-        initiative = cells.ability_modifier(
-            field(entry, "ability_scores", "dexterity") if score is None else score
-        )
+        initiative = cells.ability_modifier(field(entry, "ability_scores", "dexterity") if score is None else score)
         roster.note("HP is hit_points. With no initiative_bonus, initiative is the Dexterity modifier.")
     side = field(entry, "side")
     roster.add(

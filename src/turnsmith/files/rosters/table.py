@@ -46,8 +46,7 @@ class Table:
         self.options = {option.key: option for option in roster.keys.values()}
         self.columns = self._choose_columns()
         self.may_be_rolled = any(
-            meaning(header[index], roster) == ("initiative", 2)
-            for index in self.columns.get("initiative", ())
+            meaning(header[index], roster) == ("initiative", 2) for index in self.columns.get("initiative", ())
         )
         used = {index: field for field, indices in self.columns.items() for index in indices}
         for index, heading in enumerate(header):

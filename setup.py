@@ -1,0 +1,58 @@
+"""Compiles the core with mypyc where it can. The build is all or nothing: on any failure it is plain Python."""
+
+import os
+import sys
+from pathlib import Path
+
+from setuptools import setup
+from setuptools.command.build_ext import build_ext
+
+PACKAGE = Path("src/turnsmith")
+COMPILED_FOLDERS = ("engine", "parts", "systems", "arenas", "bots")
+COMPILED_FILES = ("rules.py",)
+# Looks modules up by name, and is not hot.
+PLAIN_FILES = ("bots/catalogue.py",)
+
+
+def give_up(reason: object) -> None:
+    if os.environ.get("TURNSMITH_BUILD") == "compiled":
+        raise SystemExit(f"turnsmith: the core did not compile: {reason}")
+    print(f"turnsmith: installing as plain Python, which is slower: {reason}", file=sys.stderr)
+
+
+def extensions() -> list:
+    developing = any(word in sys.argv for word in ("editable_wheel", "develop"))
+    building = any(word.startswith(("bdist", "build")) or word == "install" for word in sys.argv[1:])
+    if developing or not building or os.environ.get("TURNSMITH_BUILD") == "plain":
+        return []
+    paths = [path for folder in COMPILED_FOLDERS for path in sorted((PACKAGE / folder).rglob("*.py"))]
+    paths += [PACKAGE / name for name in COMPILED_FILES]
+    plain = {PACKAGE / name for name in PLAIN_FILES}
+    sources = [str(path) for path in paths if path.name != "__init__.py" and path not in plain]
+    try:
+        from mypyc.build import mypycify
+
+        flags = ["--follow-imports=silent", "--ignore-missing-imports"]
+        built = mypycify([*flags, *sources], opt_level="2", debug_level="0", group_name="turnsmith._core")
+    except (Exception, SystemExit) as error:
+        give_up(f"mypyc failed ({error})")
+        return []
+    if sys.platform != "win32":
+        for extension in built:
+            # Fused multiply-adds would make positions, and so results, differ from plain Python's.
+            extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off", "-Wno-error"]
+    return built
+
+
+class AllOrNothing(build_ext):
+    def run(self) -> None:
+        try:
+            super().run()
+        except Exception as error:
+            for extension in self.extensions:
+                Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+            self.extensions = []
+            give_up(f"the C compiler is missing or failed ({error})")
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": AllOrNothing})

@@ -1,0 +1,1 @@
+"""Arenas: what an action does. Each file defines a subclass of the engine's Arena."""

@@ -1,0 +1,69 @@
+"""The numbers and the attack roll that every arena shares."""
+
+from typing import Any, Final
+
+from turnsmith.engine.actors import Unit
+from turnsmith.engine.arena import HIT_BONUS
+from turnsmith.engine.asks import Ask
+from turnsmith.engine.dice import Dice, d6, die
+from turnsmith.engine.events import Event
+from turnsmith.engine.notation import dice
+from turnsmith.engine.options import HOUSE, RULE, Option
+from turnsmith.engine.table import Table
+from turnsmith.errors import BadInput, quoted
+
+
+def read_damage(value: Any) -> Any:
+    """A list gives the damage for each face of one die; anything else is dice or a number."""
+    if isinstance(value, str) and ("," in value or value.strip().startswith("[")):
+        value = [face.strip() for face in value.strip("[] ").split(",")]
+    if isinstance(value, list | tuple):
+        if not 1 <= len(value) <= 100:
+            raise BadInput("damage as a list needs one number for each face of the die, 1 to 100 of them.")
+        return [_FACE.check(face) for face in value]
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise BadInput(f"damage must be dice, a number or a list such as [0, 0, 0, 1, 1, 3], not {quoted(value)}.")
+    return str(dice(str(value)))
+
+
+_FACE: Final = Option("damage", 0, "", low=0)
+TO_HIT: Final = Option("to_hit", 4, "The least on a d6 that hits.", RULE, low=1, high=6)
+DAMAGE: Final[Option[Any]] = Option(
+    "damage",
+    [0, 0, 0, 1, 1, 3],
+    "What a hit deals: a list by face of one die, or dice.",
+    RULE,
+    read=read_damage,
+)
+ATTACK_AP: Final = Option("attack_ap", 9, "What a plain attack costs in action points.", HOUSE, low=1, high=1000)
+
+_TO_HIT: Final = Ask("to-hit", "to hit")
+_FOR_DAMAGE: Final = Ask("damage", "for damage")
+MISS: Final = Event("miss", "{who} misses")
+GLANCE: Final = Event("glance", "{who} hits, but does no harm")
+
+
+class Blow:
+    """One way of attacking. `damage` is as `read_damage` returns it."""
+
+    def __init__(self, to_hit: int, damage: Any, cost: int) -> None:
+        self.to_hit = to_hit
+        self.cost = cost
+        self.by_face: list[int] = list(damage) if isinstance(damage, list) else []
+        self.dice: Dice = die(len(self.by_face)) if self.by_face else dice(damage)
+
+
+def attack(table: Table, attacker: Unit, target: Unit, blow: Blow) -> None:
+    needed = blow.to_hit - attacker.side.has(HIT_BONUS) if attacker.side.pool else blow.to_hit
+    if table.roll(attacker, d6, _TO_HIT) < needed:
+        second_chance = table.system.second_chance
+        again = second_chance is not None and second_chance(table, attacker)
+        if not again or table.roll(attacker, d6, _TO_HIT) < needed:
+            table.event(MISS, attacker, 0, target)
+            return
+    rolled = table.roll(attacker, blow.dice, _FOR_DAMAGE)
+    dealt = blow.by_face[rolled - 1] if blow.by_face else rolled
+    if dealt > 0:
+        table.damage(target, dealt, attacker)
+    else:
+        table.event(GLANCE, attacker, 0, target)

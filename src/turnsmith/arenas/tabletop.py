@@ -1,0 +1,147 @@
+"""The real game is on a real table, and this is its initiative board."""
+
+from typing import Any, Final, cast
+
+from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, Blow, attack
+from turnsmith.arenas.keys import find_foe
+from turnsmith.arenas.skirmish import HEAL
+from turnsmith.engine.actions import ATTACK, MOVE, OTHER, Action, Allowance
+from turnsmith.engine.actors import Unit
+from turnsmith.engine.arena import HIT_BONUS, MOVE_BONUS, Arena
+from turnsmith.engine.game import Game
+from turnsmith.engine.options import HOUSE, Option
+from turnsmith.engine.scenario import HP
+from turnsmith.engine.streams import Stream
+from turnsmith.engine.system import Clause
+from turnsmith.engine.table import Table
+from turnsmith.errors import BadInput, IllegalAnswer, quoted
+
+_NAME: Final = Option("name", "", "")
+_COST: Final = Option("cost", 1, "", low=1, high=1000)
+_KIND: Final = Option("kind", ATTACK, "", choices={ATTACK: "", MOVE: "", OTHER: ""})
+
+
+def _read_buttons(value: Any) -> Any:
+    if not isinstance(value, list) or len(value) > 50:
+        raise BadInput('buttons must be a list of at most 50, such as [{ name = "Dagger", cost = 9 }].')
+    buttons: list[dict[str, Any]] = []
+    for given in value:
+        if not isinstance(given, dict) or not {"name", "cost"} <= set(given) <= {"name", "cost", "kind"}:
+            raise BadInput(f"A button has a name, a cost and perhaps a kind; this one is {quoted(given)}.")
+        name = _NAME.check(given["name"]).strip()
+        if not _fit_to_show(name):
+            raise BadInput(f"A button's name must be one short line, not {quoted(name)}.")
+        buttons.append(
+            {"name": name, "cost": _COST.check(given["cost"]), "kind": _KIND.check(given.get("kind", ATTACK))}
+        )
+    return buttons
+
+
+BUTTONS: Final[Option[Any]] = Option(
+    "buttons",
+    [],
+    "Its saved actions, each a name, a cost and a kind (attack, move or other).",
+    read=_read_buttons,
+)
+MOVE_AP: Final = Option("move_ap", 5, "What the plain Move button costs in action points.", HOUSE, low=1, high=1000)
+
+
+class Tabletop(Arena):
+    """Hosted, an action is only declared. Simulated, it is a skirmish with everyone in reach."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.name = "tabletop"
+        self.summary = "A real table: order, resources, Hit Points and conditions, with no positions."
+        self.clauses = [
+            Clause(HOUSE, "Players declare actions and settle them at the table. Only the host ends the game."),
+            Clause(HOUSE, "Simulated, everyone is in reach: an attack hits on {to_hit}+ and deals {damage}."),
+        ]
+        self.options = [TO_HIT, DAMAGE, HEAL, ATTACK_AP, MOVE_AP]
+        self.unit_keys = [BUTTONS, TO_HIT, DAMAGE, ATTACK_AP]
+        self.resources = [MOVE_BONUS, HIT_BONUS]
+        self.has_units = True
+
+    def prepare(self, game: Game) -> None:
+        self.endless = game.hosted
+
+    def equip(self, game: Game, unit: Unit) -> None:
+        unit.max_hp = unit.stat(HP)
+        unit.kit = Blow(game.stat(unit, TO_HIT), game.stat(unit, DAMAGE), game.stat(unit, ATTACK_AP))
+
+    def end_round(self, table: Table) -> None:
+        for unit in [] if table.hosted else table.units:
+            table.heal(unit, table.rule(HEAL))
+
+    def menu(self, game: Game, unit: Unit, allowance: Allowance) -> list[Action]:
+        if not game.hosted:
+            return [self.strike(game, unit, foe) for foe in unit.side.foes if allowance.attack]
+        actions = [Action(b["kind"], unit, b["cost"], None, 0.0, 0.0, b["name"]) for b in unit.stat(BUTTONS)]
+        kinds = [action.kind for action in actions]
+        if ATTACK not in kinds:
+            actions.append(Action(ATTACK, unit, cast(Blow, unit.kit).cost, None, 0.0, 0.0, "Attack"))
+        if MOVE not in kinds:
+            cost = game.rule(MOVE_AP)
+            cost = cost if allowance.points is None else max(1, min(cost, allowance.points))
+            actions.append(Action(MOVE, unit, cost, None, 0.0, 0.0, "Move"))
+        if OTHER not in kinds and allowance.points is None:
+            actions.append(Action(OTHER, unit, 1, None, 0.0, 0.0, "Other action"))
+        return [action for action in actions if allowance.allows(action.kind) and _affords(action, allowance)]
+
+    def key(self, action: Action) -> str:
+        if action.target is not None:
+            return "attack:" + action.target.name
+        return f"do:{action.kind}:{action.cost}:{action.name}"
+
+    def read(self, game: Game, unit: Unit, allowance: Allowance, key: str) -> Action:
+        form, _, rest = key.partition(":")
+        if form == ATTACK:
+            action = self.strike(game, unit, find_foe(unit, rest))
+        elif form == "do" and game.hosted and rest.count(":") >= 2:
+            kind, cost, name = rest.split(":", 2)
+            try:
+                action = Action(_KIND.check(kind), unit, _COST.check(cost), None, 0.0, 0.0, name.strip() or "Action")
+            except BadInput as error:
+                raise IllegalAnswer(str(error)) from None
+            if not _fit_to_show(action.name):
+                raise IllegalAnswer("An action's name must be one short line.")
+        else:
+            raise IllegalAnswer(f"{quoted(key)} is not an action. Try attack:NAME or do:other:5:Search or pass.")
+        if not allowance.allows(action.kind):
+            raise IllegalAnswer(f"{unit.name} may not take that kind of action now.")
+        if not _affords(action, allowance):
+            raise IllegalAnswer(f"{unit.name} may walk for at most {allowance.points} points.")
+        return action
+
+    def label(self, game: Game, action: Action) -> str:
+        return action.name if action.target is None else f"attack {action.target.name}"
+
+    def free_answers(self, game: Game, unit: Unit, allowance: Allowance) -> list[dict[str, Any]]:
+        if not game.hosted:
+            return []
+        kinds = [kind for kind in (ATTACK, MOVE, OTHER) if allowance.allows(kind)]
+        help = "Any action: do:KIND:COST:NAME."
+        priced = allowance.points is not None
+        return [{"form": "cost", "example": "do:other:5:Search", "help": help, "kinds": kinds, "priced": priced}]
+
+    def perform(self, table: Table, action: Action) -> None:
+        if action.target is not None and not table.hosted:
+            attack(table, action.actor, action.target, cast(Blow, action.actor.kit))
+
+    def in_reach(self, game: Game, unit: Unit, other: Unit) -> bool:
+        return True
+
+    def strike(self, game: Game, unit: Unit, foe: Unit) -> Action:
+        return Action(ATTACK, unit, cast(Blow, unit.kit).cost, foe)
+
+    def nearest(self, game: Game, unit: Unit, stream: Stream) -> Unit | None:
+        foes = unit.side.foes
+        return foes[stream.below(len(foes))] if foes else None
+
+
+def _affords(action: Action, allowance: Allowance) -> bool:
+    return action.kind != MOVE or allowance.points is None or action.cost <= allowance.points
+
+
+def _fit_to_show(name: str) -> bool:
+    return 0 < len(name) <= 100 and name.isprintable()

@@ -1,0 +1,63 @@
+"""The bots that know no system: random, brawler, and a function that a house rule supplies."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Final
+
+from turnsmith.engine.actions import Action, Allowance
+from turnsmith.engine.actors import Actor, Unit
+from turnsmith.engine.asks import Ask
+from turnsmith.engine.bot import Bot
+from turnsmith.engine.driver import legal_actions
+from turnsmith.engine.game import Game
+from turnsmith.errors import RuleError, quoted
+
+_CLAIM_ONE_IN: Final = 4
+
+
+class RandomBot(Bot):
+    def choose(self, game: Game, who: Actor, ask: Ask, options: Sequence[Any]) -> int:
+        return self.stream.below(len(options))
+
+    def claims(self, game: Game, unit: Unit, ask: Ask) -> bool:
+        return self.stream.below(_CLAIM_ONE_IN) == 0
+
+    def act(self, game: Game, unit: Unit, allowance: Allowance) -> Action | None:
+        actions = legal_actions(game, unit, allowance)
+        return actions[self.stream.below(len(actions))]
+
+
+class Brawler(Bot):
+    """Attacks the weakest enemy in reach, else closes on the nearest. Takes the plain choice elsewhere."""
+
+    def act(self, game: Game, unit: Unit, allowance: Allowance) -> Action | None:
+        arena = game.arena
+        foe = arena.weakest_in_reach(game, unit, self.stream)
+        action: Action | None = None
+        if foe is not None:
+            if allowance.attack:
+                action = arena.strike(game, unit, foe)
+        elif allowance.move:
+            action = self.advance(game, unit, allowance)
+        if action is None and not allowance.may_pass:
+            return legal_actions(game, unit, allowance)[0]
+        return action
+
+    def advance(self, game: Game, unit: Unit, allowance: Allowance) -> Action | None:
+        """The move to make when no enemy is in reach."""
+        foe = game.arena.nearest(game, unit, self.stream)
+        return None if foe is None else game.arena.approach(game, unit, foe, allowance)
+
+
+class FunctionBot(Brawler):
+    """A brawler whose choices come from `policy(game, who, options)`, which returns one of the options."""
+
+    def __init__(self, name: str, policy: Callable[[Game, Actor, Sequence[Any]], Any]) -> None:
+        super().__init__()
+        self.name = name
+        self.policy = policy
+
+    def choose(self, game: Game, who: Actor, ask: Ask, options: Sequence[Any]) -> int:
+        chosen = self.policy(game, who, options)
+        if chosen not in options:
+            raise RuleError(f"The bot '{self.name}' answered '{ask.key}' with {quoted(chosen)}, not an option.")
+        return options.index(chosen)

@@ -1,0 +1,1 @@
+"""The tactician for each family of systems. Each file defines HABITS and make(habits)."""

@@ -1,0 +1,124 @@
+"""Finds systems and arenas by name: built in, installed, or in a file that the user has allowed."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from turnsmith.engine.arena import Arena
+from turnsmith.engine.options import Option, spelling
+from turnsmith.engine.scenario import CORE_UNIT_KEYS
+from turnsmith.engine.system import System
+from turnsmith.errors import BadInput, near_miss, quoted
+from turnsmith.files.house_rules import installed_names, load_installed, load_rule_file
+
+_LISTED = (
+    *("dagger-lords", "optional-core", "midnight-dark", "doria"),
+    *(
+        "killshot",
+        "optional-rolled",
+        "optional-team-roll",
+        "horizon-wars",
+        "new-adventures",
+        "activation-test",
+    ),
+    *("fixed-actions", "igougo", "alternating", "dice-bag", "roll-to-activate", "d20", "popcorn", "custom"),
+)
+BUILT_IN = tuple(name for name in _LISTED if find_spec("turnsmith.systems." + spelling(name)))
+ARENAS = tuple(name for name in ("skirmish", "dungeon", "tabletop") if find_spec("turnsmith.arenas." + name))
+
+_STARTERS = Path(__file__).parent.parent / "systems" / "starters"
+
+
+def system_names() -> list[str]:
+    """The built-in systems, then any installed ones."""
+    return [*BUILT_IN, *(name for name in installed_names() if name not in BUILT_IN)]
+
+
+def is_rule_file(name: str) -> bool:
+    return name.strip().lower().endswith(".py")
+
+
+def find_system(name: str, allow_code: bool = False) -> System:
+    """`name` may be the path of a Python file only with `allow_code`: data never runs code."""
+    if is_rule_file(name):
+        if not allow_code:
+            raise BadInput(
+                f"The system {quoted(name)} is a Python file, and running it runs its code. "
+                "If you trust it, use it from the command line with --allow-code."
+            )
+        return load_rule_file(Path(name))
+    wanted = spelling(name)
+    for known in BUILT_IN:
+        if spelling(known) == wanted:
+            return _built_in(known)
+    for known in installed_names():
+        if spelling(known) == wanted:
+            return load_installed(known)
+    for system in map(_built_in, BUILT_IN):
+        if wanted in map(spelling, [system.title, *system.aliases]):
+            return system
+    raise BadInput(f"There is no system {quoted(name)}. {near_miss(name, system_names())}")
+
+
+def find_arena(name: str) -> Callable[[], Arena]:
+    wanted = spelling(name)
+    if wanted == "none":
+        return Arena
+    if wanted not in ARENAS:
+        raise BadInput(f"There is no arena {quoted(name)}. {near_miss(name, ARENAS)}")
+    arena: Callable[[], Arena] = getattr(import_module("turnsmith.arenas." + wanted), wanted.capitalize())
+    return arena
+
+
+def starter_text(system: System) -> str:
+    """The system's commented starter scenario, as TOML."""
+    if system.starter:
+        return system.starter
+    if system.name in BUILT_IN and system is _built_in(system.name):
+        return (_STARTERS / f"{system.name}.toml").read_text(encoding="utf-8")
+    units = "" if system.arena == "none" else '\n[[sides.units]]\nname = "Fighter"\ncount = 3\n'
+    names = SIDE_NAMES[: system.sides[0]]
+    return f'system = "{system.name}"\n' + "".join(f'\n[[sides]]\nname = "{name}"\n{units}' for name in names)
+
+
+SIDE_NAMES = (
+    "Red",
+    "Blue",
+    "Green",
+    "Gold",
+    "Violet",
+    "Grey",
+    *(f"Side {number}" for number in range(7, 25)),
+)
+
+
+@cache
+def all_unit_keys() -> list[Option[Any]]:
+    """Every key that some built-in system or arena reads on a unit."""
+    keys = [*CORE_UNIT_KEYS, *(key for name in ARENAS for key in find_arena(name)().unit_keys)]
+    return _first_of_each([*keys, *(key for name in BUILT_IN for key in _built_in(name).unit_keys)])
+
+
+@cache
+def all_side_keys() -> list[Option[Any]]:
+    return _first_of_each([key for name in BUILT_IN for key in _built_in(name).side_keys])
+
+
+@cache
+def all_arena_options() -> list[Option[Any]]:
+    return _first_of_each([option for name in ARENAS for option in find_arena(name)().options])
+
+
+def _first_of_each(options: list[Option[Any]]) -> list[Option[Any]]:
+    first: dict[str, Option[Any]] = {}
+    for option in options:
+        first.setdefault(option.key, option)
+    return list(first.values())
+
+
+def _built_in(name: str) -> System:
+    system: System = import_module("turnsmith.systems." + spelling(name)).SYSTEM
+    return system

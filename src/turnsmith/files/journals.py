@@ -1,0 +1,187 @@
+"""Journals: a header line and then one record a line, as JSON. The terminal and the web share them."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from turnsmith.bots.catalogue import make_bots
+from turnsmith.engine.live import LiveGame, Record
+from turnsmith.engine.scenario import Scenario
+from turnsmith.errors import BadInput
+from turnsmith.files.text import decode, load_json, read_bytes
+from turnsmith.files.validation import build, unit_reader
+
+FORMAT = "turnsmith-journal"
+VERSION = 1
+
+# The fields that each kind of line must have, and those that it may.
+_REQUIRED: dict[str, dict[str, Any]] = {
+    "header": {
+        "scenario": dict,
+        "seed": int,
+        "number": int,
+        "people": list,
+        "hosted": bool,
+        "typed_dice": bool,
+    },
+    "answer": {"ask": str, "who": str, "key": str},
+    "edit": {"edit": str},
+    "event": {"kind": str, "round": int, "level": int},
+    "checkpoint": {"table": dict | None},
+    "undo": {"keep": int},
+}
+_OPTIONAL: dict[str, dict[str, Any]] = {
+    "event": {"text": str, "public": str, "who": str, "other": str, "n": int, "counts": str, "resource": str},
+}
+
+
+@dataclass
+class Journal:
+    """`cut_off` says that a last, half-written line was left out."""
+
+    header: Record
+    records: list[Record] = field(default_factory=list)
+    cut_off: bool = False
+
+
+def start_game(
+    scenario: Scenario,
+    people: Iterable[str] = (),
+    *,
+    seed: int | None = None,
+    number: int = 0,
+    typed_dice: bool = False,
+    hosted: bool | None = None,
+    now: float | None = None,
+) -> LiveGame:
+    """`people` are player ids. With none, this is game `number` of the playtest with that seed."""
+    seats = list(people)
+    return LiveGame(
+        scenario,
+        make_bots(scenario),
+        unit_reader(scenario),
+        seed=secrets.randbits(52) if seed is None else seed,
+        number=number,
+        people=seats,
+        hosted=bool(seats) if hosted is None else hosted,
+        typed_dice=typed_dice,
+        now=now,
+    )
+
+
+def resume_game(journal: Journal, *, allow_code: bool = False, rewind: bool = False, epoch: int = 0) -> LiveGame:
+    """Raises StaleJournal if the rule has changed under it; `rewind` then goes on from the last checkpoint."""
+    header = journal.header
+    scenario = build(header["scenario"], "The journal's scenario", allow_code)
+    return LiveGame(
+        scenario,
+        make_bots(scenario),
+        unit_reader(scenario),
+        seed=header["seed"],
+        number=header["number"],
+        people=[str(id) for id in header["people"]],
+        hosted=header["hosted"],
+        typed_dice=header["typed_dice"],
+        records=journal.records,
+        epoch=epoch,
+        rewind=rewind,
+    )
+
+
+def header_of(game: LiveGame) -> Record:
+    return {
+        "type": "header",
+        "format": FORMAT,
+        "version": VERSION,
+        "scenario": game.scenario.to_data(),
+        "seed": game.seed,
+        "number": game.number,
+        "people": sorted(game.people),
+        "hosted": game.table.hosted,
+        "typed_dice": game.typed_dice,
+    }
+
+
+def to_lines(records: Iterable[Record]) -> str:
+    return "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
+
+
+def read_journal(path: Path) -> Journal:
+    return parse_journal(decode(read_bytes(path), str(path)), str(path))
+
+
+def parse_journal(text: str, name: str) -> Journal:
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if not lines or FORMAT not in lines[0][1]:
+        raise BadInput(f"{name} is not a Turnsmith journal.")
+    journal = Journal({})
+    for number, line in lines:
+        try:
+            record = load_json(line, name)
+        except BadInput:
+            if journal.header and number == lines[-1][0]:
+                journal.cut_off = True
+                break
+            raise BadInput(f"{name}, line {number}: this line is damaged, and is not JSON.") from None
+        _check(record, f"{name}, line {number}", not journal.header)
+        if not journal.header:
+            journal.header = record
+        elif record["type"] == "undo":
+            del journal.records[max(0, record["keep"]) :]
+        else:
+            journal.records.append(record)
+    return journal
+
+
+def _check(record: Any, place: str, first: bool) -> None:
+    kind = record.get("type") if isinstance(record, dict) else None
+    if not isinstance(kind, str) or kind not in _REQUIRED or (kind == "header") != first:
+        raise BadInput(f"{place}: this is not {'the header' if first else 'a record'} of a journal.")
+    if first and record.get("version") != VERSION:
+        raise BadInput(f"{place}: this journal is of format {record.get('version')!r}; a newer Turnsmith reads it.")
+    present = {key: wanted for key, wanted in _OPTIONAL.get(kind, {}).items() if key in record}
+    for key, wanted in {**_REQUIRED[kind], **present}.items():
+        if key not in record or not isinstance(record[key], wanted):
+            raise BadInput(f"{place}: the {kind}'s '{key}' is missing or damaged.")
+    seen_by = record.get("seen_by", [])
+    if not isinstance(seen_by, list) or not all(isinstance(seat, str) for seat in seen_by):
+        raise BadInput(f"{place}: the {kind}'s 'seen_by' is damaged.")
+    if not isinstance(record.get("t", 0), int | float):
+        raise BadInput(f"{place}: the {kind}'s time is damaged.")
+
+
+class JournalFile:
+    """Keeps a game on disk. It only appends, an undo too, so a kill can cost at most a half-written line."""
+
+    def __init__(self, path: Path, game: LiveGame) -> None:
+        """Write the whole journal so far, replacing any file only once that is safely done."""
+        self.path = path
+        self.game = game
+        partial = path.with_name(path.name + ".part")
+        self._write(partial, "w", [header_of(game), *game.records])
+        partial.replace(path)
+        self._stored()
+
+    def save(self) -> None:
+        keep, new = self.game.unsaved()
+        undo = [{"type": "undo", "keep": keep}] if keep < self._length else []
+        if undo or new:
+            self._write(self.path, "a", [*undo, *new])
+            self._stored()
+
+    def _stored(self) -> None:
+        self._length = len(self.game.records)
+        self.game.mark_saved()
+
+    def _write(self, path: Path, mode: str, records: list[Record]) -> None:
+        try:
+            with path.open(mode, encoding="utf-8", newline="\n") as file:
+                file.write(to_lines(records))
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise BadInput(f"The game cannot be saved to {self.path}: {error.strerror}.") from None

@@ -1,0 +1,231 @@
+"""Reads a scenario from a file or a system's starter, and applies the command line's overrides."""
+
+import copy
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from turnsmith.engine.options import spelling
+from turnsmith.engine.scenario import Scenario
+from turnsmith.errors import BadInput, near_miss, quoted
+from turnsmith.files import catalogue
+from turnsmith.files.limits import MAX_NESTING, MAX_SIDES, MAX_UNITS
+from turnsmith.files.text import decode, load_json, nests_too_deep, read_bytes
+from turnsmith.files.validation import Data, at, build, list_of, table_of, text_of
+
+Source = str | Path | Mapping[str, object] | Scenario
+
+
+def load(
+    source: Source,
+    *,
+    system: str | None = None,
+    arena: str | None = None,
+    rules: Mapping[str, object] | None = None,
+    bots: str | Sequence[str] = (),
+    sides: int | None = None,
+    units: int | None = None,
+    allow_code: bool = False,
+) -> Scenario:
+    """A scenario from a TOML or JSON file, a system's name, a house rule's path or plain data.
+
+    `rules` sets options, `bots` is "BOT" or "SIDE=BOT" or several of those, and `sides` and `units` resize
+    the forces. A file may name a Python rule only with `allow_code`.
+    """
+    data, name, trusted = read(source)
+    with at(name):
+        if system is not None:
+            change_system(data, system, trusted or allow_code)
+            trusted = True
+        if arena is not None:
+            data["arena"] = arena
+        if sides is not None:
+            set_side_count(data, sides)
+        if units is not None:
+            set_force_size(data, units)
+        set_rules(data, rules or {})
+        for bot in [bots] if isinstance(bots, str) else bots:
+            set_bot(data, bot)
+    return build(data, name, trusted or allow_code)
+
+
+def read(source: Source) -> tuple[Data, str, bool]:
+    """The unchecked data, its name for messages, and whether the user chose its system themselves."""
+    if isinstance(source, Scenario):
+        return copy.deepcopy(source.to_data()), source.system.name, True
+    if isinstance(source, Mapping):
+        return _tidy(copy.deepcopy(dict(source))), "The scenario", False
+    path = Path(source)
+    is_rule = catalogue.is_rule_file(str(source))
+    if not is_rule and (_is_file(path) or path.suffix or len(path.parts) > 1):
+        data = parse(decode(read_bytes(path), str(path)), str(path))
+        with at(str(path)):
+            _resolve_paths(data, path.parent)
+        return data, str(path), False
+    system = catalogue.find_system(str(source), allow_code=True)
+    data = parse(catalogue.starter_text(system), f"The starter of {system.name}")
+    data["system"] = str(path.resolve()) if is_rule else str(source)
+    return data, str(source), True
+
+
+def parse(text: str, name: str) -> Data:
+    """TOML or JSON, told apart by content."""
+    if text.lstrip().startswith("{"):
+        document = load_json(text, name)
+    else:
+        try:
+            document = tomllib.loads(text)
+        except RecursionError:
+            raise BadInput(f"{name} is nested more than {MAX_NESTING} deep.") from None
+        except ValueError as error:
+            raise BadInput(f"{name} is not valid TOML: {error}.{_toml_hint(text, str(error))}") from None
+        if nests_too_deep(document):
+            raise BadInput(f"{name} is nested more than {MAX_NESTING} deep.")
+    with at(name):
+        return _tidy(document)
+
+
+def read_settings(settings: Sequence[str]) -> Data:
+    """`KEY=VALUE` pairs. A value in brackets or braces is read as TOML; the option reads any other."""
+    rules: Data = {}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise BadInput(f"--set takes KEY=VALUE, not {quoted(setting)}.")
+        rules[key] = value.strip()
+        if value.strip().startswith(("[", "{", '"')):
+            try:
+                rules[key] = tomllib.loads("value = " + value)["value"]
+            except (ValueError, RecursionError) as error:
+                raise BadInput(f"--set {key}: {quoted(value)} is not a TOML value ({error}).") from None
+    return rules
+
+
+def change_system(data: Data, system: str, allow_code: bool = False) -> None:
+    """Keep the fight: its arena and that arena's options stay, while the old system's options and habits go."""
+    new = catalogue.find_system(system, allow_code=True)
+    named = data.get("system")
+    data["system"] = str(Path(system).resolve()) if catalogue.is_rule_file(system) else system
+    if not isinstance(named, str) or (catalogue.is_rule_file(named) and not allow_code):
+        return
+    old = catalogue.find_system(named, allow_code)
+    if old is new:
+        return
+    data.setdefault("arena", old.arena)
+    shared = {option.key for option in new.options if old.tactics and new.tactics == old.tactics}
+    own = {option.key for option in old.options} | {"preset"}
+    if new.name not in catalogue.BUILT_IN and shared:
+        own -= shared | ({"preset"} if new.presets else set())
+    data["rules"] = {key: value for key, value in data["rules"].items() if key not in own}
+    for side in data["sides"] if new.tactics != old.tactics else ():
+        if str(side.get("bot", "")).startswith("tactician"):
+            side["bot"] = "tactician"
+
+
+def set_rules(data: Data, rules: Mapping[str, object]) -> None:
+    for key, value in table_of(rules, "rules").items():
+        if key in ("max_rounds", "arena"):
+            data[key] = value
+        else:
+            data["rules"][key] = value
+    if "preset" in rules and isinstance(data.get("system"), str) and not catalogue.is_rule_file(data["system"]):
+        # A preset asked for now beats what the file spells out, but not what is set beside it.
+        presets = catalogue.find_system(data["system"]).presets
+        for name, values in presets.items():
+            for key in values if spelling(name) == spelling(str(rules["preset"])) else ():
+                if key not in rules:
+                    data["rules"].pop(key, None)
+
+
+def set_bot(data: Data, choice: str) -> None:
+    """`BOT` for every side, or `SIDE=BOT` for one."""
+    names = {str(side.get("name", "")).strip().casefold(): side for side in data["sides"]}
+    name, equals, bot = choice.partition("=")
+    if not equals or (":" in name and name.strip().casefold() not in names):
+        for side in data["sides"]:
+            side["bot"] = choice
+    elif name.strip().casefold() in names:
+        names[name.strip().casefold()]["bot"] = bot
+    else:
+        hint = near_miss(name, [str(side.get("name")) for side in data["sides"]])
+        raise BadInput(f"there is no side {quoted(name)} to give a bot. {hint}")
+
+
+def set_side_count(data: Data, count: int) -> None:
+    """Drop the last sides, or add copies of those there are. Any change puts everyone on the starting circle."""
+    sides = data["sides"]
+    if not 1 <= count <= MAX_SIDES:
+        raise BadInput(f"the number of sides must be 1 to {MAX_SIDES}, not {count}.")
+    if count == len(sides) or not sides:
+        return
+    taken = {str(side.get("name")).casefold() for side in sides}
+    names = [name for name in catalogue.SIDE_NAMES if name.casefold() not in taken]
+    originals = len(sides)
+    for extra in range(count - originals):
+        side = {**copy.deepcopy(sides[extra % originals]), "name": names[extra]}
+        for unit in side["units"]:
+            unit.pop("player", None)
+            if unit.get("team"):
+                unit["team"] = f"{side['name']} {unit['team']}"
+        sides.append(side)
+    del sides[count:]
+    for side in sides:
+        for unit in side["units"]:
+            unit.pop("at", None)
+
+
+def set_force_size(data: Data, size: int) -> None:
+    """Give each side so many units, by more or fewer of its last."""
+    if not 1 <= size <= MAX_UNITS:
+        raise BadInput(f"the number of units a side must be 1 to {MAX_UNITS:,}, not {size}.")
+    for side in data["sides"]:
+        kept = []
+        room = size
+        for unit in side["units"]:
+            count = unit.get("count", 1)
+            if room and isinstance(count, int):
+                kept.append({**unit, "count": min(count, room)})
+                room -= kept[-1]["count"]
+        if kept:
+            kept[-1]["count"] += room
+        side["units"] = kept
+
+
+def _tidy(document: object) -> Data:
+    """Even out the spelling of keys, so that overrides can find them."""
+    data = table_of(document, "A scenario")
+    data["rules"] = table_of(data.get("rules", {}), "rules")
+    data["sides"] = [table_of(side, "A side") for side in list_of(data.get("sides", []), "sides")]
+    for side in data["sides"]:
+        side["units"] = [table_of(unit, "A unit") for unit in list_of(side.get("units", []), "sides.units")]
+    return data
+
+
+def _resolve_paths(data: Data, folder: Path) -> None:
+    """Paths in a file are relative to it. Only a file on disk may name others."""
+    if isinstance(data.get("system"), str) and catalogue.is_rule_file(data["system"]):
+        data["system"] = str((folder / data["system"]).resolve())
+    for holder in [data, *data["sides"]]:
+        if "roster" in holder:
+            from turnsmith.files.enlist import enlist_file
+
+            enlist_file(data, folder / text_of(holder.pop("roster"), "roster"), None if holder is data else holder)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except (OSError, ValueError):
+        return False
+
+
+def _toml_hint(text: str, error: str) -> str:
+    found = re.search(r"line (\d+)", error)
+    lines = text.split("\n")
+    line = lines[int(found[1]) - 1] if found and int(found[1]) <= len(lines) else ""
+    if re.search("[“”‘’]", line):
+        return ' That line has curly quotes; TOML needs straight ones: ".'
+    if re.search(r"=\s*\d+,\d+\s*$", line):
+        return " Write decimals with a point, as in 1.5."
+    return ' Text needs quotes, as in name = "Red".' if re.search(r"=\s*[^\W\d]", line) else ""

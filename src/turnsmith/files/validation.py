@@ -1,0 +1,187 @@
+"""Checks a scenario's plain data against what its system and arena declare."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from turnsmith.bots.catalogue import DEFAULT_BOT, read_bot
+from turnsmith.engine.arena import Arena
+from turnsmith.engine.game import Game
+from turnsmith.engine.options import Option, spelling
+from turnsmith.engine.scenario import CORE_UNIT_KEYS, MAX_ROUNDS, Scenario, SideSpec
+from turnsmith.engine.stored import UnitReader
+from turnsmith.engine.system import System
+from turnsmith.errors import BadInput, near_miss, quoted
+from turnsmith.exact.advice import advise
+from turnsmith.files import catalogue
+from turnsmith.files.limits import MAX_NAME_LENGTH, MAX_SIDES, MAX_UNITS
+from turnsmith.files.text import clean_name
+
+Data = dict[str, Any]
+
+TOP_KEYS = ("system", "arena", "max_rounds", "rules", "sides")
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Say where in the file any BadInput inside arose."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
+
+
+def build(data: object, name: str = "The scenario", allow_code: bool = False) -> Scenario:
+    """The checked scenario. `name` is the file's, for messages."""
+    with at(name):
+        given = table_of(data, "A scenario")
+        for key in given:
+            if key not in TOP_KEYS:
+                raise BadInput(f"unknown key {quoted(key)}. {near_miss(key, [*TOP_KEYS, 'roster'])}")
+        if not isinstance(given.get("system"), str):
+            raise BadInput('it must name a system, as in system = "dagger-lords".')
+        system = catalogue.find_system(given["system"], allow_code)
+        make_arena = catalogue.find_arena(text_of(given.get("arena") or system.arena, "arena"))
+        arena = make_arena()
+        if arena.has_units == (system.arena == "none"):
+            needs = "has no units, so it takes no arena" if arena.has_units else "needs an arena with units"
+            raise BadInput(f"{system.name} {needs}.")
+        with at("[rules]"):
+            rules, warnings = _rules(system, arena, table_of(given.get("rules", {}), "rules"))
+        sides = _sides(system, arena, given.get("sides"))
+        scenario = Scenario(system, make_arena, rules, sides, MAX_ROUNDS.check(given.get("max_rounds", 100)))
+        if catalogue.is_rule_file(given["system"]) or system.name not in catalogue.BUILT_IN:
+            scenario.system_ref = given["system"]
+        scenario.adviser = advise
+        game = Game(scenario)
+        scenario.warnings = warnings + list((system.check(game) if system.check else None) or ())
+        return scenario
+
+
+def unit_reader(scenario: Scenario) -> UnitReader:
+    """Checks one unit's keys for this scenario, as when the host adds a newcomer."""
+    declared = _unit_keys(scenario.system, scenario.arena())
+    return lambda entry: _unit(entry, declared)
+
+
+def table_of(value: object, what: str) -> Data:
+    """A table with its keys in standard spelling."""
+    if not isinstance(value, Mapping):
+        raise BadInput(f"{what} must be a table of keys and values, not {quoted(value)}.")
+    table: Data = {}
+    for key, item in value.items():
+        if spelling(str(key)) in table:
+            raise BadInput(f"the key {quoted(key)} is given twice.")
+        table[spelling(str(key))] = item
+    return table
+
+
+def list_of(value: object, what: str) -> list[Any]:
+    if not isinstance(value, list | tuple):
+        raise BadInput(f"{what} must be a list; in TOML, head each one with [[{what}]].")
+    return list(value)
+
+
+def text_of(value: object, what: str) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise BadInput(f"{what} must be text, not {quoted(value)}.")
+    text = clean_name(str(value))
+    if not 0 < len(text) <= MAX_NAME_LENGTH:
+        raise BadInput(f"{what} must be 1 to {MAX_NAME_LENGTH} characters long.")
+    return text
+
+
+def _rules(system: System, arena: Arena, given: Data) -> tuple[Data, list[str]]:
+    declared = {spelling(option.key): option for option in [*arena.options, *system.options]}
+    rules = {option.key: option.default for option in declared.values()}
+    warnings = []
+    if (preset := given.pop("preset", None)) is not None:
+        presets = {spelling(name): values for name, values in system.presets.items()}
+        if spelling(str(preset)) not in presets:
+            raise BadInput(f"{system.name} has no preset {quoted(preset)}. {near_miss(str(preset), system.presets)}")
+        given = {**table_of(presets[spelling(str(preset))], "A preset"), **given}
+    for key, value in given.items():
+        if key in declared:
+            rules[declared[key].key] = declared[key].check(value)
+        elif key in (option.key for option in catalogue.all_arena_options()):
+            warnings.append(f"The option {key} belongs to another arena, and does nothing in {arena.name}.")
+        else:
+            known = [*declared, *(["preset"] if system.presets else [])]
+            raise BadInput(f"{system.name} has no option {quoted(key)}. {near_miss(key, known)}")
+    return rules, warnings
+
+
+def _sides(system: System, arena: Arena, given: object) -> list[SideSpec]:
+    listed = list_of([] if given is None else given, "sides")
+    least, most = system.sides[0], min(system.sides[1], MAX_SIDES)
+    if not least <= len(listed) <= most:
+        takes = str(least) if least == most else f"{least} to {most}"
+        raise BadInput(f"{system.title} takes {takes} sides, and this has {len(listed)}.")
+    unit_keys = _unit_keys(system, arena)
+    sides: list[SideSpec] = []
+    units = 0
+    for number, entry in enumerate(listed, 1):
+        with at(_place("side", number, entry)):
+            side = _side(system, arena, table_of(entry, "A side"), unit_keys)
+            if any(other.name.casefold() == side.name.casefold() for other in sides):
+                raise BadInput("another side has the same name.")
+            units += sum(unit.get("count", 1) for unit in side.units)
+            if units > MAX_UNITS:
+                raise BadInput(f"a scenario may have at most {MAX_UNITS:,} units.")
+            sides.append(side)
+    return sides
+
+
+def _side(system: System, arena: Arena, given: Data, unit_keys: Sequence[Option[Any]]) -> SideSpec:
+    name = _name(given)
+    bot = text_of(given.pop("bot", None) or DEFAULT_BOT, "bot")
+    read_bot(system, bot)
+    listed = list_of(given.pop("units", []), "sides.units")
+    stats = _keys(given, system.side_keys, catalogue.all_side_keys, ["name", "bot", "units", "roster"])
+    if arena.has_units and not listed:
+        raise BadInput("it has no units; add some under [[sides.units]].")
+    if listed and not arena.has_units:
+        raise BadInput(f"{system.name} has no units.")
+    if len(listed) > MAX_UNITS:
+        raise BadInput(f"a scenario may have at most {MAX_UNITS:,} units.")
+    units = []
+    for number, entry in enumerate(listed, 1):
+        with at(_place("unit", number, entry)):
+            units.append(_unit(entry, unit_keys))
+    return SideSpec(name, bot, stats, units)
+
+
+def _unit_keys(system: System, arena: Arena) -> list[Option[Any]]:
+    return [*CORE_UNIT_KEYS, *arena.unit_keys, *system.unit_keys]
+
+
+def _unit(entry: object, declared: Sequence[Option[Any]]) -> Data:
+    given = table_of(entry, "A unit")
+    return {"name": _name(given), **_keys(given, declared, catalogue.all_unit_keys, ["name"])}
+
+
+def _name(given: Data) -> str:
+    if "name" not in given:
+        typo = next((key for key in given if near_miss(key, ["name"]).startswith("Did")), None)
+        raise BadInput("it needs a name." + (f" Is {quoted(typo)} meant to be 'name'?" if typo else ""))
+    return text_of(given.pop("name"), "name")
+
+
+def _keys(given: Data, own: Sequence[Option[Any]], others: Callable[[], list[Option[Any]]], also: list[str]) -> Data:
+    """Keys of other systems are checked and kept, so that one scenario serves a comparison."""
+    declared = {spelling(option.key): option for option in own}
+    checked: Data = {}
+    for key, value in given.items():
+        option = declared.get(key) or next((option for option in others() if option.key == key), None)
+        if option is None:
+            known = [*also, *declared, *(option.key for option in others())]
+            raise BadInput(f"unknown key {quoted(key)}. {near_miss(key, known)}")
+        if value is not None:
+            value = option.check(value)
+            checked[option.key] = text_of(value, key) if option.kind == "text" and value.strip() else value
+    return checked
+
+
+def _place(what: str, number: int, entry: object) -> str:
+    name = entry.get("name") if isinstance(entry, Mapping) else None
+    return f"{what} {number}" + (f" ({clean_name(name)[:40]})" if isinstance(name, str) else "")

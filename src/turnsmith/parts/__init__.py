@@ -1,0 +1,1 @@
+"""What several systems share. House rules may use these too."""

@@ -1,0 +1,1 @@
+"""The built-in systems, a file each. Each file defines SYSTEM."""
