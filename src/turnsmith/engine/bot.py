@@ -13,12 +13,14 @@ from turnsmith.engine.streams import Stream
 
 if TYPE_CHECKING:
     from turnsmith.engine.checkpoint import Checkpoint
+    from turnsmith.engine.stored import UnitReader
 
 
 class Past:
     """How the open question was reached: a checkpoint and the entries since, with nothing still sealed."""
 
-    def __init__(self, checkpoint: Checkpoint, entries: list[dict[str, Any]]) -> None:
+    def __init__(self, checkpoint: Checkpoint, entries: list[dict[str, Any]], read_unit: UnitReader) -> None:
+        self.read_unit = read_unit
         self.checkpoint = checkpoint
         self.entries = entries
 

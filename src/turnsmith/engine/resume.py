@@ -283,7 +283,7 @@ class Resume(Driver):
         while open_from and (self.since + open_from > self.opened_at or self._may_be_held(entries[open_from - 1])):
             open_from -= 1
         known = entries[:open_from] + [entry for entry in entries[open_from:] if entry["type"] == "edit"]
-        bot.past = Past(self.last, known)
+        bot.past = Past(self.last, known, self.read_unit)
 
     def _may_be_held(self, entry: Entry) -> bool:
         """Whether this entry, given before an edit, may belong to the question that is still open."""

@@ -1,0 +1,189 @@
+"""Monte Carlo search over any rule: try each option in imagined games, and take the best.
+
+It imagines on a table of its own, rebuilt from the last checkpoint and the answers that everyone has seen, so
+it knows no sealed choice and no future roll. Everyone in an imagined game plays as the tactician does.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, Final
+
+from turnsmith.engine.actions import Action, Allowance
+from turnsmith.engine.actors import Actor, Side, Unit
+from turnsmith.engine.arena import PASS
+from turnsmith.engine.asks import ACT, Ask
+from turnsmith.engine.bot import Bot
+from turnsmith.engine.checkpoint import thaw
+from turnsmith.engine.driver import legal_actions
+from turnsmith.engine.game import Game
+from turnsmith.engine.options import Option
+from turnsmith.engine.resume import Entry, Resume
+from turnsmith.engine.scenario import Scenario
+from turnsmith.engine.simulate import Simulate
+from turnsmith.engine.table import Table
+
+BUDGET: Final = Option("budget", 120, "Imagined games for each decision.", low=8, high=100_000)
+HORIZON: Final = Option(
+    "horizon", 1, "Rounds imagined after this one. A game without units is imagined to its end.", low=0, high=1000
+)
+HABITS: Final[list[Option[Any]]] = [BUDGET, HORIZON]
+
+BotMaker = Callable[[Scenario, str], Bot]
+
+_LEAST_TRIES: Final = 8  # of an option, which limits how many options a budget can weigh
+_DOUBT: Final = 1.0  # standard errors by which an option must beat the tactician's own
+
+
+class _Imagined(Bot):
+    """A tactician, except that it gives the answer being tried when that question comes up."""
+
+    def __init__(self, usual: Bot) -> None:
+        super().__init__()
+        self.usual = usual
+        self.stream = usual.stream
+        self.who = ""
+        self.ask = ""
+        self.index = 0
+        self.action = ""
+
+    def choose(self, game: Game, who: Actor, ask: Ask, options: Sequence[Any]) -> int:
+        if self.who and self._is_tried(game, who, ask):
+            return min(self.index, len(options) - 1)
+        return self.usual.choose(game, who, ask, options)
+
+    def claims(self, game: Game, unit: Unit, ask: Ask) -> bool:
+        if self.who and self._is_tried(game, unit, ask):
+            return self.index == 1
+        return self.usual.claims(game, unit, ask)
+
+    def act(self, game: Game, unit: Unit, allowance: Allowance) -> Action | None:
+        if self.who and self._is_tried(game, unit, ACT):
+            return None if self.action == PASS else game.arena.read(game, unit, allowance, self.action)
+        return self.usual.act(game, unit, allowance)
+
+    def _is_tried(self, game: Game, who: Actor, ask: Ask) -> bool:
+        if who.id != self.who or ask.key != self.ask:
+            return False
+        self.who = ""
+        for unit in game.units if game.any_hidden else ():
+            if unit.hidden_from(who.player) and unit.side is not who.side:
+                game._take_off(unit)
+        return True
+
+
+class _CatchUp(Resume):
+    """Replays the known answers, and then steps aside."""
+
+    def checkpoint(self) -> None:
+        pass
+
+    def taken(self, entry: Entry) -> None:
+        if self.at == len(self.entries):
+            self.table.driver = self.beyond
+
+
+class _World:
+    def __init__(self, game: Game, make_bot: BotMaker) -> None:
+        self.table = Table(game.scenario, game.hosted)
+        self.bots = [_Imagined(make_bot(game.scenario, "tactician")) for _ in self.table.players]
+        self.driver = Simulate(self.table, self.bots)
+
+
+class Search(Bot):
+    def __init__(self, habits: dict[str, Any], scenario: Scenario, make_bot: BotMaker) -> None:
+        super().__init__()
+        self.looks_back = True
+        self.budget: int = habits[BUDGET.key]
+        self.horizon: int = habits[HORIZON.key]
+        self.usual = make_bot(scenario, "tactician")
+        self.stream = self.usual.stream
+        self._make_bot = make_bot
+        self._world: _World | None = None
+
+    def choose(self, game: Game, who: Actor, ask: Ask, options: Sequence[Any]) -> int:
+        return self._best(game, who, ask, [""] * len(options), self.usual.choose(game, who, ask, options))
+
+    def claims(self, game: Game, unit: Unit, ask: Ask) -> bool:
+        return self._best(game, unit, ask, ["", ""], int(self.usual.claims(game, unit, ask))) == 1
+
+    def act(self, game: Game, unit: Unit, allowance: Allowance) -> Action | None:
+        usual = self.usual.act(game, unit, allowance)
+        if game.stalled:
+            return usual
+        actions = [usual]
+        keys = [PASS if usual is None else game.arena.key(usual)]
+        for action in legal_actions(game, unit, allowance):
+            key = PASS if action is None else game.arena.key(action)
+            if key not in keys:
+                actions.append(action)
+                keys.append(key)
+        return actions[self._best(game, unit, ACT, keys, 0)]
+
+    def _best(self, game: Game, who: Actor, ask: Ask, actions: list[str], usual: int) -> int:
+        """Successive halving. Every option meets the same dice, and is scored against the usual one."""
+        if self.past is None or game.arena.endless:
+            return usual
+        rivals = [index for index in range(len(actions)) if index != usual]
+        while len(rivals) > max(1, self.budget // _LEAST_TRIES - 1):
+            rivals.pop(self.stream.below(len(rivals)))
+        gains = [0.0] * len(actions)
+        squares = [0.0] * len(actions)
+        seed = self.stream.below(1 << 30)
+        stages = 1 if len(rivals) < 2 else 2 if len(rivals) < 5 else 3
+        tries = 0
+        for stage in range(stages if rivals else 0):
+            if stage:
+                rivals = rivals[: (len(rivals) + 1) // 2]
+            for _ in range(max(2, self.budget // stages // (len(rivals) + 1))):
+                tries += 1
+                base = self._imagine(game, who, ask, usual, actions[usual], seed, tries)
+                for index in rivals:
+                    gain = self._imagine(game, who, ask, index, actions[index], seed, tries) - base
+                    gains[index] += gain
+                    squares[index] += gain * gain
+            rivals.sort(key=lambda index: -gains[index])
+        if rivals and gains[rivals[0]] > _DOUBT * math.sqrt(squares[rivals[0]]):
+            return rivals[0]
+        return usual
+
+    def _imagine(self, game: Game, who: Actor, ask: Ask, index: int, action: str, seed: int, number: int) -> float:
+        past = self.past
+        assert past is not None
+        if self._world is None:
+            self._world = _World(game, self._make_bot)
+        world = self._world
+        table = world.table
+        thaw(table, past.checkpoint)
+        if isinstance(game, Table):
+            table.favoured = None if game.favoured is None else table.sides[game.favoured.index]
+            table.favoured_round = game.favoured_round
+        world.driver.start(seed, number)
+        for bot in world.bots:
+            bot.who = ""
+        mine = world.bots[who.player.index]
+        mine.who, mine.ask, mine.index, mine.action = who.id, ask.key, index, action
+        table.driver = _CatchUp(table, world.driver, past.entries, past.read_unit) if past.entries else world.driver
+        last = game._round + (self.horizon if table.roster else game.scenario.max_rounds)
+        while not table.over and (table._steps or table._round < last):
+            table.advance()
+        return _worth(table, table.sides[who.side.index])
+
+
+def _worth(table: Table, side: Side) -> float:
+    """From 0 to 1. In an unfinished fight, strength counts squared: it both deals and absorbs blows."""
+    if table.over or not table.roster:
+        return 1.0 / len(table.sides) if table.winner is None else float(table.winner is side)
+    own = 0.0
+    total = 0.0
+    for each in table.sides:
+        strength = 0.0
+        for unit in each.units:
+            strength += unit.hp + unit.max_hp
+        total += strength * strength
+        if each is side:
+            own = strength * strength
+    return own / total if total else 0.0
+
+
+def make(habits: dict[str, Any], scenario: Scenario, make_bot: BotMaker) -> Bot:
+    return Search(habits, scenario, make_bot)
