@@ -12,6 +12,12 @@ COMPILED_FOLDERS = ("engine", "parts", "systems", "arenas", "bots")
 COMPILED_FILES = ("rules.py",)
 # Looks modules up by name, and is not hot.
 PLAIN_FILES = ("bots/catalogue.py",)
+C_FLAGS = (
+    "-ffp-contract=off",  # fused multiply-adds would make positions, and so results, differ from plain Python's
+    "-fvisibility=hidden",  # lets the C compiler inline one function into another
+    "-fno-plt",
+    "-Wno-error",
+)
 
 
 def give_up(reason: object) -> None:
@@ -33,14 +39,13 @@ def extensions() -> list:
         from mypyc.build import mypycify
 
         flags = ["--follow-imports=silent", "--ignore-missing-imports"]
-        built = mypycify([*flags, *sources], opt_level="2", debug_level="0", group_name="turnsmith._core")
+        built = mypycify([*flags, *sources], opt_level="3", debug_level="0", group_name="turnsmith._core")
     except (Exception, SystemExit) as error:
         give_up(f"mypyc failed ({error})")
         return []
     if sys.platform != "win32":
         for extension in built:
-            # Fused multiply-adds would make positions, and so results, differ from plain Python's.
-            extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off", "-Wno-error"]
+            extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
     return built
 
 

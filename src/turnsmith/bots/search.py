@@ -14,6 +14,7 @@ from turnsmith.engine.arena import PASS
 from turnsmith.engine.asks import ACT, Ask
 from turnsmith.engine.bot import Bot
 from turnsmith.engine.checkpoint import thaw
+from turnsmith.engine.dice import Dice
 from turnsmith.engine.driver import legal_actions
 from turnsmith.engine.game import Game
 from turnsmith.engine.options import Option
@@ -31,7 +32,7 @@ HABITS: Final[list[Option[Any]]] = [BUDGET, HORIZON]
 BotMaker = Callable[[Scenario, str], Bot]
 
 _LEAST_TRIES: Final = 8  # of an option, which limits how many options a budget can weigh
-_DOUBT: Final = 1.0  # standard errors by which an option must beat the tactician's own
+_DOUBT: Final = 1.5  # standard errors by which an option must beat the tactician's own
 
 
 class _Imagined(Bot):
@@ -82,11 +83,32 @@ class _CatchUp(Resume):
             self.table.driver = self.beyond
 
 
+class _PairedDice(Simulate):
+    """An actor's nth roll of one kind is the same whichever option is tried, so luck cancels between them."""
+
+    def __init__(self, table: Table, bots: Sequence[Bot]) -> None:
+        super().__init__(table, bots)
+        self._seed = 0
+        self._rolls: dict[int, int] = {}
+
+    def start(self, seed: int, game: int) -> None:
+        super().start(seed, game)
+        self._seed = seed
+        self._rolls = {}
+
+    def roll(self, who: Actor, ask: Ask, dice: Dice) -> int:
+        kind = (who.index << 6) + (ord(ask.key[0]) + len(ask.key) if ask.key else 0) % 64
+        earlier = self._rolls.get(kind, 0)
+        self._rolls[kind] = earlier + 1
+        self.dice.start(self._seed + ((kind << 12) + earlier << 30), self.dice.game)
+        return dice.roll_total(self.dice)
+
+
 class _World:
     def __init__(self, game: Game, make_bot: BotMaker) -> None:
         self.table = Table(game.scenario, game.hosted)
         self.bots = [_Imagined(make_bot(game.scenario, "tactician")) for _ in self.table.players]
-        self.driver = Simulate(self.table, self.bots)
+        self.driver = _PairedDice(self.table, self.bots)
 
 
 class Search(Bot):

@@ -206,6 +206,8 @@ def _set(table: Table, edit: Edit) -> None:
     amount = _amount(edit, 0)
     table.put(who, known[key], amount)
     table.event(EDIT, who, 0, None, f"{who.name} now has {amount} {known[key].label}")
+    if table.system.was_set is not None:
+        table.system.was_set(table, who)
 
 
 def _command(table: Table, edit: Edit) -> None:

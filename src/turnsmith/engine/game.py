@@ -1,11 +1,11 @@
 """The state of one game. It holds no sealed answer and no future roll, so bots may read it live."""
 
 from collections.abc import Sequence
-from typing import Any, Final, TypeVar
+from typing import Any, Final, TypeVar, cast
 
 from turnsmith.engine.actions import Action
 from turnsmith.engine.actors import Actor, Player, Side, Team, Unit, UnitSpec
-from turnsmith.engine.options import Option
+from turnsmith.engine.options import Option, by_slot
 from turnsmith.engine.scenario import HIDDEN, PLAYER, TEAM, Scenario
 
 T = TypeVar("T")
@@ -20,6 +20,7 @@ class Game:
         self.scenario = scenario
         self.system = scenario.system
         self.rules = scenario.rules
+        self._rules = by_slot(scenario.rules)
         self.hosted = hosted
         self.arena = scenario.arena()
         self.state: dict[str, Any] = {}  # the rule's own plain data
@@ -68,8 +69,8 @@ class Game:
 
     def rule(self, option: Option[T]) -> T:
         """The value in force."""
-        value: T = self.rules.get(option.key, option.default)
-        return value
+        value = self._rules[option.slot] if option.slot < len(self._rules) else None
+        return cast("T", self.rules.get(option.key, option.default) if value is None else value)
 
     def stat(self, unit: Unit, option: Option[T]) -> T:
         """The unit's own value for a key that is also an option, or else the value in force."""

@@ -28,6 +28,7 @@ STANDINGS: Final = {
 _YES: Final = ("true", "yes", "y", "on", "1")
 _NO: Final = ("false", "no", "n", "off", "0")
 _LARGEST: Final = 1_000_000
+_SLOTS: Final[dict[str, int]] = {}
 
 
 class Option(Generic[T]):
@@ -52,6 +53,7 @@ class Option(Generic[T]):
         read: Callable[[Any], T] | None = None,
     ) -> None:
         self.key = key
+        self.slot = _SLOTS.setdefault(key, len(_SLOTS))  # a game looks its value up by this, not by key
         self.default = default
         self.help = help
         self.standing = standing
@@ -123,6 +125,11 @@ class Option(Generic[T]):
             if spelling(choice) == spelling(word):
                 return choice
         raise BadInput(f"{self.key} cannot be {quoted(word)}. {near_miss(word, self.choices)}")
+
+
+def by_slot(values: Mapping[str, object]) -> list[object]:
+    """The values in a list that `Option.slot` indexes, with None for an option that is not among them."""
+    return [values.get(key) for key in list(_SLOTS)]
 
 
 def spelling(word: str) -> str:

@@ -306,6 +306,8 @@ class Resume(Driver):
         options: list[tuple[str, str]] = []
         for action in legal_actions(table, unit, allowance):
             label = "Pass" if action is None else table.arena.label(table, action)
+            if action is not None and allowance.points is not None:
+                label += f" ({action.cost} AP)"
             options.append((PASS if action is None else table.arena.key(action), label[:1].upper() + label[1:]))
         free = table.arena.free_answers(table, unit, allowance)
         return Prompt(unit, prompt(table, ACT, unit), options, free)

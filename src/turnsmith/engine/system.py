@@ -94,6 +94,7 @@ class System:
         start: Callable[[Table], None] | None = None,
         join: Callable[[Table, Unit], None] | None = None,
         leave: Callable[[Table, Unit], None] | None = None,
+        was_set: Callable[[Table, Actor], None] | None = None,
         activation: Callable[[Table, Unit], None] | None = None,
         second_chance: Callable[[Table, Unit], bool] | None = None,
         panels: Callable[[Game], Sequence[Panel]] | None = None,
@@ -123,6 +124,7 @@ class System:
         self.start = start
         self.join = join
         self.leave = leave
+        self.was_set = was_set
         self.activation = activation
         self.second_chance = second_chance
         self.panels = panels
@@ -141,5 +143,5 @@ class System:
 _INHERITED: Final = (
     *("play_round", "summary", "clauses", "explain", "arena", "sides", "options", "presets", "unit_keys"),
     *("side_keys", "resources", "powers", "commands", "check", "start", "join", "leave", "activation"),
-    *("second_chance", "panels", "round_name", "tactics", "bots", "starter"),
+    *("was_set", "second_chance", "panels", "round_name", "tactics", "bots", "starter"),
 )
