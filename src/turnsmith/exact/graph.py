@@ -1,0 +1,233 @@
+"""Everything that can happen from a table's present checkpoint, with equal states merged."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Final
+
+from turnsmith.engine.checkpoint import Checkpoint, freeze, thaw
+from turnsmith.engine.table import Table
+from turnsmith.errors import TooLarge
+from turnsmith.exact.walk import CHANCE, CHOICE, SEALED, Fork, Stopped, Walk
+
+# Kinds of node beyond the forks. The first two have one child, and the last none.
+PLAIN: Final = 3
+ROUND: Final = 4
+LEAF: Final = 5
+
+BUDGET: Final = 12_000_000  # in steps; a step on a table with units counts once more for each
+_KEY_ITEMS_A_STEP: Final = 4  # so that the budget bounds memory too
+_REPORT_EVERY: Final = 50_000
+
+# Says how things stand at a checkpoint, to end the walk there, or None to go on.
+Ending = Callable[[Table], Hashable]
+
+
+class Graph:
+    """Node 0 is the start. A node's children are `width[node]` items of `edges`, from `first[node]`.
+
+    `detail` holds a chance node's Odds, a choice's side, a sealed choice's (side, options) pairs or a leaf's outcome.
+    """
+
+    def __init__(self) -> None:
+        self.kind: list[int] = []
+        self.first: list[int] = []
+        self.width: list[int] = []
+        self.detail: list[Any] = []
+        self.edges: list[int] = []
+        self.leaves: dict[Hashable, int] = {}
+        self.states = 0
+        self.spent = 0
+        self.by_round = False  # the round is part of each state
+
+    def children(self, node: int) -> list[int]:
+        return self.edges[self.first[node] : self.first[node] + self.width[node]]
+
+    def add(self) -> int:
+        self.kind.append(LEAF)
+        self.first.append(0)
+        self.width.append(0)
+        self.detail.append(None)
+        return len(self.kind) - 1
+
+    def branch(self, node: int, kind: int, width: int, detail: object) -> int:
+        self.kind[node] = kind
+        self.first[node] = len(self.edges)
+        self.width[node] = width
+        self.detail[node] = detail
+        for _ in range(width):
+            self.edges.append(0)
+        return self.first[node]
+
+    def leaf(self, outcome: Hashable) -> int:
+        node = self.leaves.get(outcome)
+        if node is None:
+            node = self.leaves[outcome] = self.add()
+            self.detail[node] = outcome
+        return node
+
+
+class Layers:
+    """`order` has children before parents, but for edges that close a loop; `height` counts down those edges.
+
+    With `cut_rounds`, the start of a round is treated as a leaf, so `loops` means loops within one round.
+    """
+
+    def __init__(self, graph: Graph, cut_rounds: bool = False) -> None:
+        count = len(graph.kind)
+        self.order: list[int] = []
+        self.height = [0] * count
+        self.loops = False
+        edges = graph.edges
+        seen = [0] * count  # 1 while on the path, 2 once done
+        for root in range(count):
+            if seen[root]:
+                continue
+            seen[root] = 1
+            path = [root]
+            tried = [0]
+            while path:
+                node = path[-1]
+                at = tried[-1]
+                if at == graph.width[node] or (cut_rounds and graph.kind[node] == ROUND):
+                    seen[node] = 2
+                    self.order.append(node)
+                    path.pop()
+                    tried.pop()
+                    continue
+                child = edges[graph.first[node] + at]
+                if not seen[child]:
+                    seen[child] = 1
+                    path.append(child)
+                    tried.append(0)
+                    continue
+                tried[-1] = at + 1
+                if seen[child] == 1:
+                    self.loops = True
+                self.height[node] = max(self.height[node], self.height[child] + 1 if seen[child] == 2 else 1)
+
+
+def explore(
+    walk: Walk,
+    ending: Ending,
+    budget: int = BUDGET,
+    by_round: bool = False,
+    progress: Callable[[int], None] | None = None,
+) -> Graph:
+    """Walk from the table's present state, and leave it as it was. `progress` hears how many states are known."""
+    table = walk.table
+    start = freeze(table)
+    table.round_was_read = False
+    try:
+        explorer = _Explorer(walk, ending, budget, by_round, progress)
+        if not explorer.run():
+            thaw(table, start)
+            explorer = _Explorer(walk, ending, budget, True, progress)
+            explorer.run()
+        return explorer.graph
+    finally:
+        walk.trail = []
+        thaw(table, start)
+
+
+def over_budget(budget: int) -> TooLarge:
+    return TooLarge(f"This is too large to work out exactly within the budget of {budget:,} steps.")
+
+
+class _Explorer:
+    """Goes round by round, so that each state is met in the earliest round that it can be."""
+
+    def __init__(
+        self, walk: Walk, ending: Ending, budget: int, by_round: bool, progress: Callable[[int], None] | None
+    ) -> None:
+        self.walk = walk
+        self.table = walk.table
+        self.ending = ending
+        self.budget = budget
+        self.progress = progress
+        self.graph = Graph()
+        self.graph.by_round = by_round
+        self.known: dict[tuple[Any, ...], int] = {}
+        self.this_round: list[tuple[int, Checkpoint]] = []
+        self.next_round: list[tuple[int, Checkpoint]] = []
+        self.key_items = 0
+
+    def run(self) -> bool:
+        """False as soon as the rule reads a round that the states leave out."""
+        self._arrive()
+        while self.this_round or self.next_round:
+            if not self.this_round:
+                self.this_round, self.next_round = self.next_round, []
+            node, checkpoint = self.this_round.pop()
+            self._expand(node, checkpoint)
+            if self.table.round_was_read and not self.graph.by_round:
+                return False
+        return True
+
+    def _arrive(self) -> int:
+        """The node for the table as it stands."""
+        table = self.table
+        graph = self.graph
+        ending = self.ending
+        outcome = ending(table)
+        if outcome is not None or table.over:
+            return graph.leaf(outcome)
+        checkpoint = freeze(table)
+        key = (*checkpoint.key, checkpoint.round) if graph.by_round else checkpoint.key
+        node = self.known.get(key)
+        if node is None:
+            node = self.known[key] = graph.add()
+            (self.this_round if table._steps else self.next_round).append((node, checkpoint))
+            graph.states += 1
+            self.key_items += len(key)
+            if self.key_items > _KEY_ITEMS_A_STEP * self.budget + 100_000:
+                raise over_budget(self.budget)
+            progress = self.progress
+            if progress is not None and graph.states % _REPORT_EVERY == 0:
+                progress(graph.states)
+        return node
+
+    def _expand(self, node: int, checkpoint: Checkpoint) -> None:
+        walk = self.walk
+        table = self.table
+        graph = self.graph
+        trail: list[Fork] = []
+        walk.trail = trail
+        cost = 1 + len(table.roster)
+        while True:
+            thaw(table, checkpoint)
+            kind = PLAIN if table._steps else ROUND
+            walk.rewind()
+            try:
+                table.advance()
+                reached = self._arrive()
+            except Stopped:
+                reached = graph.leaf(walk.outcome)
+            slot = -1
+            for fork in trail:
+                if fork.width > 1:
+                    if fork.slot < 0:
+                        if fork.width * cost > self.budget:
+                            raise over_budget(self.budget)
+                        owner = node if slot < 0 else graph.add()
+                        if slot >= 0:
+                            graph.edges[slot] = owner
+                        fork.slot = self._branch(owner, fork)
+                    slot = fork.slot + fork.at
+            if slot < 0:
+                slot = graph.branch(node, kind, 1, None)
+            graph.edges[slot] = reached
+            graph.spent += cost + len(trail) // 8
+            if graph.spent > self.budget:
+                raise over_budget(self.budget)
+            if not walk.turn():
+                return
+
+    def _branch(self, node: int, fork: Fork) -> int:
+        if fork.kind == CHANCE:
+            return self.graph.branch(node, CHANCE, fork.width, fork.odds)
+        sides: dict[int, int] = {}
+        for place in range(len(fork.askers)):
+            side = fork.askers[place].side.index
+            sides[side] = sides.get(side, 1) * len(fork.menus[place])
+        if len(sides) > 1:
+            return self.graph.branch(node, SEALED, fork.width, list(sides.items()))
+        return self.graph.branch(node, CHOICE, fork.width, fork.who.side.index)
