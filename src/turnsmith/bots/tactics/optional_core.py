@@ -1,0 +1,74 @@
+"""The tactician puts a worth on the Edge, in trained dice a member, and bids as the solved auction says."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from turnsmith.bots.tactician import STANCE, Tactician
+from turnsmith.engine.actors import Actor, Unit
+from turnsmith.engine.asks import Ask
+from turnsmith.engine.bot import Bot
+from turnsmith.engine.game import Game
+from turnsmith.engine.options import Option
+from turnsmith.systems import optional_core as rule
+
+WORTH: Final = Option("worth", 2.5, "What it takes the Edge to be worth, in trained dice a member.", low=0, high=1000)
+BID: Final[Option[int | None]] = Option(
+    "bid", None, "Open at this many dice and go no higher, whatever the Edge is worth.", low=0, high=100, kind="number"
+)
+REROLL: Final = Option(
+    "reroll", "always", "When it buys a re-roll.", choices={"always": "after every miss", "never": "never"}
+)
+HABITS: Final[list[Option[Any]]] = [WORTH, BID, REROLL, STANCE]
+
+# What an auction turns on, by seat: how far each Team can go, its side and its listed place; then whether ties dice off.
+Terms = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...], bool]
+
+
+class Bidder(Tactician):
+    """Questions are matched by key, so that a forked copy of the rule keeps this bot."""
+
+    def __init__(self, habits: dict[str, Any]) -> None:
+        super().__init__(habits)
+        self.worth = float(habits[WORTH.key])
+        self.bid: int | None = habits[BID.key]
+        self.rerolls: bool = habits[REROLL.key] == "always"
+
+    def choose(self, game: Game, who: Actor, ask: Ask, options: Sequence[Any]) -> int:
+        if ask.key == rule.BID.key:
+            wanted = self.best_bid(game, options) if self.bid is None else self.bid
+            return max([0] + [index for index in range(len(options)) if options[index][1] <= wanted])
+        if ask.key == rule.CONSENT.key and isinstance(who, Unit):
+            total: int = game.about
+            paid: int = game.state["bidding"][0][game.state["bidding"][2]]
+            willing = total - paid <= self.worth if self.bid is None else total <= self.bid
+            return 0 if willing else options.index(self.bid) if self.bid in options else 1
+        if ask.key == rule.REROLL.key:
+            return options.index(self.rerolls)
+        return super().choose(game, who, ask, options)
+
+    def best_bid(self, game: Game, options: Sequence[Any]) -> int:
+        question = (terms_of(game), game.state["bidding"], self.worth)
+        solved: int | None = None if game.any_hidden else game.scenario.advice("auction", question)
+        if solved is not None:
+            return solved
+        # Too large to solve, or a rival's dice are secret: take the lead only while the whole bid is worth it.
+        for kind, total in options:
+            if kind == "raise" and total < self.worth:
+                return int(total)
+        return 0
+
+
+def terms_of(game: Game) -> Terms:
+    """Of the auction under way."""
+    bidders: list[Actor] = game.state["bidders"]
+    listed: list[Actor] = list(game.state["focus"])
+    return (
+        tuple([rule.limit_of(game, team) for team in bidders]),
+        tuple([team.side.index for team in bidders]),
+        tuple([listed.index(team) for team in bidders]),
+        game.rule(rule.STANDING_TIE) == "dice-off",
+    )
+
+
+def make(habits: dict[str, Any]) -> Bot:
+    return Bidder(habits)

@@ -1,0 +1,20 @@
+"""The best bid in an Optional Core auction, for the tactician."""
+
+from fractions import Fraction
+
+from turnsmith.bots.tactics.optional_core import Terms
+from turnsmith.engine.scenario import Scenario
+from turnsmith.exact.auction_tree import AuctionTree, TooLarge
+from turnsmith.systems.optional_core import Bidding
+
+QUICK_BUDGET = 5_000  # a playtest or a live table must not stall on one bid
+
+
+def advise(scenario: Scenario, terms: Terms, bidding: Bidding, worth: float) -> int | None:
+    """The Team's bid once it has had its say, or None if the auction is too large to solve."""
+    try:
+        tree = AuctionTree(terms, bidding, QUICK_BUDGET)
+    except TooLarge:
+        return None
+    picks, _ = tree.best_play(Fraction(str(worth)))
+    return tree.moves[tree.start][picks[tree.start]][0][1]

@@ -1,0 +1,67 @@
+"""The Optional System with one roll a Team."""
+
+from typing import Final
+
+from turnsmith.parts.focus import (
+    BASE_DIE, FOCUS, FOCUS_DIE, NAME_PRIMARY, NEW_SCENE, PRIMARY, SCENE_LENGTH, STAT, begin_scene, count_series,
+    missing_focus, primary_of, scene_due, scene_stat, stat_roll,
+)  # fmt: skip
+from turnsmith.parts.tracker import (
+    TRACKER_COMMANDS, begin_fight, keep_tracker, pass_the_edge, post_tracker, regroup_teams, tracker_rows, welcome,
+)  # fmt: skip
+from turnsmith.rules import (
+    ACTIONS, HOUSE, INFERRED, INITIATIVE, LIST, RULE, RULING, Actor, Clause, Dice, Event, Game, Option, Panel, System,
+    Table, d6,
+)  # fmt: skip
+
+HELPER_DIE: Final = Option("helper_die", d6, "What each other member adds to the primary's roll.", HOUSE)
+
+LEADS: Final = Event("team-roll", "{other} rolls {detail} for {who}")
+
+
+def play_round(table: Table) -> None:
+    regroup_teams(table)
+    count_series(table)
+    if not scene_due(table):
+        keep_tracker(table)
+    while scene_due(table):
+        begin_scene(table)
+        rolls = {team: team_roll(table, team) for team in table.teams}
+        for team, dice in rolls.items():
+            table.event(LEADS, team, 0, primary_of(table, team), dice)
+        post_tracker(table, table.roll_for_order(rolls, INITIATIVE, again=True))
+    table.then(pass_the_edge)
+
+
+def team_roll(game: Game, team: Actor) -> Dice:
+    return stat_roll(game, primary_of(game, team)) + (len(team.units) - 1) * game.rule(HELPER_DIE)
+
+
+def panels(game: Game) -> list[Panel]:
+    return [Panel(LIST, f"Tracker: {scene_stat(game).capitalize()}", tracker_rows(game))]
+
+
+SYSTEM: Final = System(
+    "optional-team-roll",
+    play_round,
+    title="Optional System, one roll a Team",
+    summary="Teams stay whole and make one roll each.",
+    source="The Optional System, an earlier draft of initiative",
+    clauses=[
+        Clause(RULE, "Teams stay whole and make one roll each, of the scene's stat ({stat} at first). The best roll "
+               "takes the Edge."),
+        Clause(INFERRED, "A roll is {base_die}, plus {focus_die} for each focus die. A die marked ! explodes on its "
+               "top face."),
+        Clause(HOUSE, "The primary rolls, and each helper adds {helper_die}. Each member takes {actions} actions."),
+        Clause(RULING, "Ties roll again. The primary is the Team's best in the stat unless named. The order holds for "
+               "the scene, and newcomers go last from the next series."),
+    ],
+    options=[STAT, BASE_DIE, FOCUS_DIE, HELPER_DIE, ACTIONS, SCENE_LENGTH],
+    unit_keys=[FOCUS, PRIMARY],
+    commands=[NEW_SCENE, NAME_PRIMARY, *TRACKER_COMMANDS],
+    check=missing_focus,
+    start=begin_fight,
+    join=welcome,
+    panels=panels,
+    round_name="Series",
+)  # fmt: skip
