@@ -54,16 +54,21 @@ class Blow:
 
 
 def attack(table: Table, attacker: Unit, target: Unit, blow: Blow) -> None:
+    table.damage(target, roll_attack(table, attacker, target, blow), attacker)
+
+
+def roll_attack(table: Table, attacker: Unit, target: Unit, blow: Blow) -> int:
+    """The damage rolled. A miss or a harmless hit is told here, and is 0."""
     needed = blow.to_hit - attacker.side.has(HIT_BONUS) if attacker.side.pool else blow.to_hit
     if table.roll(attacker, d6, _TO_HIT) < needed:
         second_chance = table.system.second_chance
         again = second_chance is not None and second_chance(table, attacker)
         if not again or table.roll(attacker, d6, _TO_HIT) < needed:
             table.event(MISS, attacker, 0, target)
-            return
+            return 0
     rolled = table.roll(attacker, blow.dice, _FOR_DAMAGE)
     dealt = blow.by_face[rolled - 1] if blow.by_face else rolled
     if dealt > 0:
-        table.damage(target, dealt, attacker)
-    else:
-        table.event(GLANCE, attacker, 0, target)
+        return dealt
+    table.event(GLANCE, attacker, 0, target)
+    return 0

@@ -1,8 +1,20 @@
 """The real game is on a real table, and this is its initiative board."""
 
-from typing import Any, Final, cast
+from typing import Any, Final
 
-from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, Blow, attack
+from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, attack
+from turnsmith.arenas.gear import (
+    SPELLS,
+    WEAPONS,
+    arm,
+    attack_key,
+    attack_label,
+    attack_with,
+    fit_to_show,
+    hardest,
+    weapon_named,
+    weapons_of,
+)
 from turnsmith.arenas.keys import find_foe
 from turnsmith.arenas.skirmish import HEAL
 from turnsmith.engine.actions import ATTACK, MOVE, OTHER, Action, Allowance
@@ -29,7 +41,7 @@ def _read_buttons(value: Any) -> Any:
         if not isinstance(given, dict) or not {"name", "cost"} <= set(given) <= {"name", "cost", "kind"}:
             raise BadInput(f"A button has a name, a cost and perhaps a kind; this one is {quoted(given)}.")
         name = _NAME.check(given["name"]).strip()
-        if not _fit_to_show(name):
+        if not fit_to_show(name):
             raise BadInput(f"A button's name must be one short line, not {quoted(name)}.")
         buttons.append(
             {"name": name, "cost": _COST.check(given["cost"]), "kind": _KIND.check(given.get("kind", ATTACK))}
@@ -55,10 +67,13 @@ class Tabletop(Arena):
         self.summary = "A real table: order, resources, Hit Points and conditions, with no positions."
         self.clauses = [
             Clause(HOUSE, "Players declare actions and settle them at the table. Only the host ends the game."),
+            Clause(
+                HOUSE, "A unit's buttons, weapons and spells are its saved actions. Any other cost can be typed in."
+            ),
             Clause(HOUSE, "Simulated, everyone is in reach: an attack hits on {to_hit}+ and deals {damage}."),
         ]
         self.options = [TO_HIT, DAMAGE, HEAL, ATTACK_AP, MOVE_AP]
-        self.unit_keys = [BUTTONS, TO_HIT, DAMAGE, ATTACK_AP]
+        self.unit_keys = [BUTTONS, WEAPONS, SPELLS, TO_HIT, DAMAGE, ATTACK_AP]
         self.resources = [MOVE_BONUS, HIT_BONUS]
         self.has_units = True
 
@@ -67,7 +82,7 @@ class Tabletop(Arena):
 
     def equip(self, game: Game, unit: Unit) -> None:
         unit.max_hp = unit.stat(HP)
-        unit.kit = Blow(game.stat(unit, TO_HIT), game.stat(unit, DAMAGE), game.stat(unit, ATTACK_AP))
+        unit.kit = arm(game, unit, 1)
 
     def end_round(self, table: Table) -> None:
         for unit in [] if table.hosted else table.units:
@@ -75,11 +90,14 @@ class Tabletop(Arena):
 
     def menu(self, game: Game, unit: Unit, allowance: Allowance) -> list[Action]:
         if not game.hosted:
-            return [self.strike(game, unit, foe) for foe in unit.side.foes if allowance.attack]
+            foes = unit.side.foes if allowance.attack else []
+            return [attack_with(unit, weapon, foe) for foe in foes for weapon in weapons_of(unit)]
         actions = [Action(b["kind"], unit, b["cost"], None, 0.0, 0.0, b["name"]) for b in unit.stat(BUTTONS)]
         kinds = [action.kind for action in actions]
-        if ATTACK not in kinds:
-            actions.append(Action(ATTACK, unit, cast(Blow, unit.kit).cost, None, 0.0, 0.0, "Attack"))
+        names = [action.name for action in actions]
+        for weapon in weapons_of(unit):
+            if weapon.name not in names and (weapon.name or ATTACK not in kinds):
+                actions.append(Action(ATTACK, unit, weapon.cost, None, 0.0, 0.0, weapon.name or "Attack"))
         if MOVE not in kinds:
             cost = game.rule(MOVE_AP)
             cost = cost if allowance.points is None else max(1, min(cost, allowance.points))
@@ -90,20 +108,23 @@ class Tabletop(Arena):
 
     def key(self, action: Action) -> str:
         if action.target is not None:
-            return "attack:" + action.target.name
+            return attack_key(action.name, action.target)
         return f"do:{action.kind}:{action.cost}:{action.name}"
 
     def read(self, game: Game, unit: Unit, allowance: Allowance, key: str) -> Action:
         form, _, rest = key.partition(":")
         if form == ATTACK:
             action = self.strike(game, unit, find_foe(unit, rest))
+        elif form == "use":
+            name, _, rest = rest.partition(":")
+            action = attack_with(unit, weapon_named(unit, name), find_foe(unit, rest))
         elif form == "do" and game.hosted and rest.count(":") >= 2:
             kind, cost, name = rest.split(":", 2)
             try:
                 action = Action(_KIND.check(kind), unit, _COST.check(cost), None, 0.0, 0.0, name.strip() or "Action")
             except BadInput as error:
                 raise IllegalAnswer(str(error)) from None
-            if not _fit_to_show(action.name):
+            if not fit_to_show(action.name):
                 raise IllegalAnswer("An action's name must be one short line.")
         else:
             raise IllegalAnswer(f"{quoted(key)} is not an action. Try attack:NAME or do:other:5:Search or pass.")
@@ -114,7 +135,7 @@ class Tabletop(Arena):
         return action
 
     def label(self, game: Game, action: Action) -> str:
-        return action.name if action.target is None else f"attack {action.target.name}"
+        return action.name if action.target is None else attack_label(action.actor, action.name, action.target)
 
     def free_answers(self, game: Game, unit: Unit, allowance: Allowance) -> list[dict[str, Any]]:
         if not game.hosted:
@@ -126,13 +147,13 @@ class Tabletop(Arena):
 
     def perform(self, table: Table, action: Action) -> None:
         if action.target is not None and not table.hosted:
-            attack(table, action.actor, action.target, cast(Blow, action.actor.kit))
+            attack(table, action.actor, action.target, weapon_named(action.actor, action.name))
 
     def in_reach(self, game: Game, unit: Unit, other: Unit) -> bool:
         return True
 
     def strike(self, game: Game, unit: Unit, foe: Unit) -> Action:
-        return Action(ATTACK, unit, cast(Blow, unit.kit).cost, foe)
+        return attack_with(unit, hardest(weapons_of(unit), 0), foe)
 
     def nearest(self, game: Game, unit: Unit, stream: Stream) -> Unit | None:
         foes = unit.side.foes
@@ -141,7 +162,3 @@ class Tabletop(Arena):
 
 def _affords(action: Action, allowance: Allowance) -> bool:
     return action.kind != MOVE or allowance.points is None or action.cost <= allowance.points
-
-
-def _fit_to_show(name: str) -> bool:
-    return 0 < len(name) <= 100 and name.isprintable()

@@ -1,0 +1,151 @@
+"""Weapons and spells, as the dungeon and the tabletop both read them."""
+
+from collections.abc import Sequence
+from typing import Any, Final, cast
+
+from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, Blow
+from turnsmith.engine.actions import ATTACK, Action
+from turnsmith.engine.actors import Unit
+from turnsmith.engine.dice import Dice
+from turnsmith.engine.game import Game
+from turnsmith.engine.options import Option, spelling
+from turnsmith.errors import BadInput, IllegalAnswer, near_miss, quoted
+
+_NAME: Final = Option("name", "", "")
+_COST: Final = Option("cost", 1, "", low=1, high=1000)
+_RANGE: Final = Option("range", 1, "", low=1, high=1000)
+_MAX_ENTRIES: Final = 50
+
+
+def read_entries(value: Any, what: str, fields: Sequence[Option[Any]], example: str) -> list[dict[str, Any]]:
+    """A list of tables, each with a name and any of these fields."""
+    if not isinstance(value, list | tuple) or len(value) > _MAX_ENTRIES:
+        raise BadInput(f"{what} must be a list of at most {_MAX_ENTRIES}, such as [{example}].")
+    known = {field.key: field for field in fields}
+    entries: list[dict[str, Any]] = []
+    for given in value:
+        if not isinstance(given, dict) or "name" not in [spelling(str(key)) for key in given]:
+            raise BadInput(f"Each of {what} is a table with a name, such as {example}; this one is {quoted(given)}.")
+        table: dict[str, Any] = {spelling(str(key)): item for key, item in given.items()}
+        name: str = _NAME.check(table.pop("name")).strip()
+        if not fit_to_show(name) or ":" in name:
+            raise BadInput(f"A name in {what} must be one short line with no colon, not {quoted(name)}.")
+        if name.casefold() in [entry["name"].casefold() for entry in entries]:
+            raise BadInput(f"{what} has {quoted(name)} twice.")
+        entry: dict[str, Any] = {"name": name}
+        for key, item in table.items():
+            if key not in known:
+                raise BadInput(f"{what}, {name}: unknown key {quoted(key)}. {near_miss(key, known)}")
+            try:
+                entry[key] = known[key].check(item)
+            except BadInput as error:
+                raise BadInput(f"{what}, {name}: {error}") from None
+        entries.append(entry)
+    return entries
+
+
+def fit_to_show(name: str) -> bool:
+    return 0 < len(name) <= 100 and name.isprintable()
+
+
+_FIELDS: Final[list[Option[Any]]] = [_COST, _RANGE, DAMAGE, TO_HIT]
+
+
+def _read_weapons(value: Any) -> Any:
+    return read_entries(value, "weapons", _FIELDS, '{ name = "Dagger", cost = 9, damage = "d4" }')
+
+
+def _read_spells(value: Any) -> Any:
+    return read_entries(value, "spells", _FIELDS, '{ name = "Firebolt", cost = 14, range = 6, damage = "2d4" }')
+
+
+WEAPONS: Final[Option[Any]] = Option(
+    "weapons", [], "Each has a name, and may have a cost in AP, a range, damage and to_hit.", read=_read_weapons
+)
+SPELLS: Final[Option[Any]] = Option("spells", [], "As weapons, but armour does not stop them.", read=_read_spells)
+
+
+class Weapon(Blow):
+    """`name` is empty for the plain attack of a unit that lists no weapons."""
+
+    def __init__(self, name: str, to_hit: int, damage: Any, cost: int, squares: int, spell: bool) -> None:
+        super().__init__(to_hit, damage, cost)
+        self.name = name
+        self.range = squares
+        self.spell = spell
+        self.chance = (7 - to_hit) / 6
+        self.typical = sum(self.by_face) / len(self.by_face) if self.by_face else _typical(self.dice)
+
+    def worth(self, armour: int) -> float:
+        """Roughly the damage of one attack, for choosing between weapons."""
+        through = self.typical if self.spell else max(self.typical - armour, self.typical / (2 + armour))
+        return self.chance * through
+
+
+def arm(game: Game, unit: Unit, reach: int) -> list[Weapon]:
+    """What a weapon leaves unsaid is as for the unit's plain attack."""
+    to_hit, damage, cost = game.stat(unit, TO_HIT), game.stat(unit, DAMAGE), game.stat(unit, ATTACK_AP)
+    weapons = [
+        Weapon(
+            entry["name"],
+            entry.get("to_hit", to_hit),
+            entry.get("damage", damage),
+            entry.get("cost", cost),
+            entry.get("range", reach),
+            key is SPELLS,
+        )
+        for key in (WEAPONS, SPELLS)
+        for entry in unit.stat(key)
+    ]
+    names = [weapon.name.casefold() for weapon in weapons]
+    for weapon in weapons:
+        if names.count(weapon.name.casefold()) > 1:
+            raise BadInput(f"{unit.name} has both a weapon and a spell called {quoted(weapon.name)}.")
+    return weapons or [Weapon("", to_hit, damage, cost, reach, False)]
+
+
+def weapons_of(unit: Unit) -> list[Weapon]:
+    return cast("list[Weapon]", unit.kit)
+
+
+def weapon_named(unit: Unit, name: str) -> Weapon:
+    weapons = weapons_of(unit)
+    for weapon in weapons:
+        if weapon.name == name:
+            return weapon
+    for weapon in weapons:
+        if weapon.name.casefold() == name.strip().casefold():
+            return weapon
+    hint = near_miss(name, [weapon.name for weapon in weapons if weapon.name])
+    raise IllegalAnswer(f"{unit.name} has no weapon or spell {quoted(name)}. {hint}")
+
+
+def hardest(weapons: list[Weapon], armour: int) -> Weapon:
+    best = weapons[0]
+    for weapon in weapons:
+        if weapon is not best and weapon.worth(armour) > best.worth(armour):
+            best = weapon
+    return best
+
+
+def attack_with(unit: Unit, weapon: Weapon, foe: Unit) -> Action:
+    return Action(ATTACK, unit, weapon.cost, foe, 0.0, 0.0, weapon.name)
+
+
+def attack_key(weapon: str, target: Unit) -> str:
+    return f"use:{weapon}:{target.name}" if weapon else f"attack:{target.name}"
+
+
+def attack_label(unit: Unit, weapon: str, target: Unit) -> str:
+    if not weapon:
+        return f"attack {target.name}"
+    return (
+        f"cast {weapon} at {target.name}" if weapon_named(unit, weapon).spell else f"attack {target.name} with {weapon}"
+    )
+
+
+def _typical(dice: Dice) -> float:
+    total = float(dice.bonus)
+    for term in dice.terms:
+        total += term.sign * term.kept * (term.sides + 1) / 2
+    return max(0.0, total)
