@@ -9,7 +9,8 @@ from setuptools.command.build_ext import build_ext
 
 PACKAGE = Path("src/turnsmith")
 COMPILED_FOLDERS = ("engine", "parts", "systems", "arenas", "bots")
-COMPILED_FILES = ("rules.py",)
+# A subclass of a compiled class must be compiled too.
+COMPILED_FILES = ("rules.py", "exact/walk.py", "exact/graph.py", "lab/gauge.py", "lab/tally.py", "lab/batch.py")
 # Looks modules up by name, and is not hot.
 PLAIN_FILES = ("bots/catalogue.py",)
 C_FLAGS = (

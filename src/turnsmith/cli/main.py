@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from turnsmith.errors import RuleError, TurnsmithError
+from turnsmith.errors import BadInput, RuleError, TurnsmithError
 
 app = typer.Typer(
     help="Write a turn-order rule once. Play it, replay it, solve it and playtest it.",
@@ -80,7 +80,12 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     try:
         app(prog_name="turnsmith")
-    except TurnsmithError as error:
-        message = "".join(char if char.isprintable() or char == "\n" else "?" for char in str(error))
+    except Exception as error:
+        from turnsmith.files.house_rules import explain_failure
+
+        in_house_rule = None if isinstance(error, BadInput) else explain_failure(error)
+        if in_house_rule is None and not isinstance(error, TurnsmithError):
+            raise
+        message = "".join(char if char.isprintable() or char == "\n" else "?" for char in in_house_rule or str(error))
         print(f"turnsmith: {message}", file=sys.stderr)
-        sys.exit(1 if isinstance(error, RuleError) else 2)
+        sys.exit(1 if in_house_rule or isinstance(error, RuleError) else 2)

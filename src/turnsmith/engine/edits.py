@@ -207,7 +207,7 @@ def _set(table: Table, edit: Edit) -> None:
     table.put(who, known[key], amount)
     table.event(EDIT, who, 0, None, f"{who.name} now has {amount} {known[key].label}")
     if table.system.was_set is not None:
-        table.system.was_set(table, who)
+        table.system.was_set(table, who, known[key])
 
 
 def _command(table: Table, edit: Edit) -> None:

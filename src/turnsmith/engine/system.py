@@ -94,7 +94,7 @@ class System:
         start: Callable[[Table], None] | None = None,
         join: Callable[[Table, Unit], None] | None = None,
         leave: Callable[[Table, Unit], None] | None = None,
-        was_set: Callable[[Table, Actor], None] | None = None,
+        was_set: Callable[[Table, Actor, Resource], None] | None = None,
         activation: Callable[[Table, Unit], None] | None = None,
         second_chance: Callable[[Table, Unit], bool] | None = None,
         panels: Callable[[Game], Sequence[Panel]] | None = None,

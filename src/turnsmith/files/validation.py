@@ -31,8 +31,8 @@ def at(place: str) -> Iterator[None]:
         raise BadInput(f"{place}: {error}") from None
 
 
-def build(data: object, name: str = "The scenario", allow_code: bool = False) -> Scenario:
-    """The checked scenario. `name` is the file's, for messages."""
+def build(data: object, name: str = "The scenario", allow_code: bool = False, system: System | None = None) -> Scenario:
+    """The checked scenario. `name` is the file's, for messages. `system` saves finding the one that it names."""
     with at(name):
         given = table_of(data, "A scenario")
         for key in given:
@@ -40,7 +40,7 @@ def build(data: object, name: str = "The scenario", allow_code: bool = False) ->
                 raise BadInput(f"unknown key {quoted(key)}. {near_miss(key, [*TOP_KEYS, 'roster'])}")
         if not isinstance(given.get("system"), str):
             raise BadInput('it must name a system, as in system = "dagger-lords".')
-        system = catalogue.find_system(given["system"], allow_code)
+        system = system or catalogue.find_system(given["system"], allow_code)
         make_arena = catalogue.find_arena(text_of(given.get("arena") or system.arena, "arena"))
         arena = make_arena()
         if arena.has_units == (system.arena == "none"):
