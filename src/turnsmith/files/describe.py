@@ -1,0 +1,172 @@
+"""Systems, arenas and scenarios as plain data, derived from what each declares."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from turnsmith.bots.catalogue import BOTS, bot_names, habits_of
+from turnsmith.engine.game import Game
+from turnsmith.engine.options import HOUSE, Option, written
+from turnsmith.engine.scenario import CORE_UNIT_KEYS, Scenario, written_all
+from turnsmith.engine.system import Clause, System
+from turnsmith.errors import BadInput
+from turnsmith.files import catalogue
+
+Json = dict[str, Any]
+
+DERIVED = "A house rule based on"  # how the source of a fork or a variant begins
+_SHOWN = ("name", "count", "hp", "team", "player", "at")  # unit keys that are described in their own right
+
+
+def list_systems() -> list[Json]:
+    """An installed system that fails to load is listed with the reason, and spoils nothing else."""
+    listed = []
+    for name in catalogue.system_names():
+        try:
+            listed.append({**_heading(catalogue.find_system(name)), "name": name})
+        except BadInput as error:
+            listed.append({"name": name, "title": name, "summary": str(error), "house_rule": True})
+    return listed
+
+
+def describe_system(system: System) -> Json:
+    """Its rules under the default options, and everything that a scenario may set."""
+    arena = catalogue.find_arena(system.arena)
+    defaults = {option.key: option.default for option in [*arena().options, *system.options]}
+    return {
+        **_heading(system),
+        "rules": _clauses(Scenario(system, arena, defaults, [], 1).clauses(), system),
+        "options": _options(system.options, system),
+        "presets": {name: written_all(dict(values)) for name, values in system.presets.items()},
+        "unit_keys": _options(system.unit_keys, system),
+        "side_keys": _options(system.side_keys, system),
+        "resources": [{"key": each.key, "label": each.label, "help": each.help} for each in system.resources],
+        "powers": [{"name": power.name, "help": power.help} for power in system.powers],
+        "commands": [{"key": command.key, "label": command.label} for command in system.commands],
+        "bots": [
+            {
+                "name": name,
+                "help": "The rule's own." if name in system.bots else BOTS[name],
+                "habits": _options(habits_of(system, name)),
+            }
+            for name in bot_names(system)
+        ],
+        "arenas": [] if system.arena == "none" else [describe_arena(name) for name in catalogue.ARENAS],
+    }
+
+
+def describe_arena(name: str) -> Json:
+    make = catalogue.find_arena(name)
+    arena = make()
+    defaults = {option.key: option.default for option in arena.options}
+    blank = Scenario(System("", lambda table: None), make, defaults, [], 1)
+    return {
+        "name": arena.name,
+        "summary": arena.summary,
+        "rules": _clauses(blank.filled(arena.clauses)),
+        "options": _options(arena.options),
+        "unit_keys": _options([*CORE_UNIT_KEYS, *arena.unit_keys]),
+    }
+
+
+def describe_scenario(scenario: Scenario) -> Json:
+    """The scenario as understood. `scenario` is the same again as a file would hold it."""
+    system, game = scenario.system, Game(scenario)
+    arena = game.arena
+    declared = {option.key: option for option in [*arena.options, *system.options]}
+    options = _options(declared.values(), system)
+    for option in options:
+        option["value"] = written(scenario.rules[option["key"]])
+        option["changed"] = option["value"] != option["default"]
+    read = {"name", *(key.key for key in [*CORE_UNIT_KEYS, *arena.unit_keys, *system.unit_keys, *system.side_keys])}
+    given = [key for side in scenario.sides for entry in [side.stats, *side.units] for key in entry]
+    unread = [key for key in dict.fromkeys(given) if key not in read]
+    warnings = list(scenario.warnings)
+    if unread:
+        warnings.append(f"These keys belong to another system or arena, and do nothing here: {', '.join(unread)}.")
+    placed = arena.map(game) is not None
+    return {
+        "system": _heading(system),
+        "arena": arena.name,
+        "max_rounds": scenario.max_rounds,
+        "rules": _clauses(scenario.clauses(), system) + _clauses(scenario.filled(arena.clauses)),
+        "options": options,
+        "sides": [
+            {
+                "name": side.name,
+                "bot": spec.bot,
+                "players": [player.name for player in side.players],
+                "keys": written_all(spec.stats),
+                "units": [
+                    {
+                        "name": unit.name,
+                        "team": unit.team.name,
+                        "player": unit.player.name,
+                        "hp": unit.max_hp,
+                        "at": [round(unit.x, 2), round(unit.y, 2)] if placed else None,
+                        "keys": {key: value for key, value in written_all(unit.stats).items() if key not in _SHOWN},
+                    }
+                    for unit in side.units
+                ],
+            }
+            for side, spec in zip(game.sides, scenario.sides, strict=True)
+        ],
+        "warnings": warnings,
+        "scenario": scenario.to_data(),
+    }
+
+
+def is_house_rule(system: System) -> bool:
+    return system.name not in catalogue.BUILT_IN or catalogue.find_system(system.name) is not system
+
+
+def value_text(value: object) -> str:
+    """A value as one would type it after `--set KEY=`."""
+    if value is None or value == "":
+        return "none"
+    if isinstance(value, float):
+        return f"{value:g}"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {value_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(value_text, value)) + "]"
+    return json.dumps(value) if isinstance(value, bool) else str(value)
+
+
+def _heading(system: System) -> Json:
+    return {
+        "name": system.name,
+        "title": system.title,
+        "summary": system.summary,
+        "source": system.source,
+        "aliases": system.aliases,
+        "house_rule": is_house_rule(system),
+        "sides": list(system.sides),
+        "arena": system.arena,
+    }
+
+
+def _standing(declared: str, system: System | None) -> str:
+    """Nothing in a copy that someone may have changed can be vouched for as the designer's."""
+    return HOUSE if system is not None and system.source.startswith(DERIVED) else declared
+
+
+def _clauses(clauses: Iterable[Clause], system: System | None = None) -> list[Json]:
+    return [{"standing": _standing(clause.standing, system), "text": clause.text} for clause in clauses]
+
+
+def _options(options: Iterable[Option[Any]], system: System | None = None) -> list[Json]:
+    return [
+        {
+            "key": option.key,
+            "kind": option.kind,
+            "default": written(option.default),
+            "help": option.help,
+            "standing": _standing(option.standing, system),
+            "takes": option.allowed(),
+            "low": option.low,
+            "high": option.high,
+            "choices": option.choices,
+        }
+        for option in options
+    ]
