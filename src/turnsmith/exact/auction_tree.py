@@ -1,19 +1,20 @@
 """Every way that an Optional Core auction can go, made by the rule's own functions, and best play through it."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import combinations, pairwise
 from math import lcm
+from typing import TypeVar
 
 from turnsmith.bots.tactics.optional_core import Terms
-from turnsmith.errors import BadInput
+from turnsmith.errors import TooLarge
 from turnsmith.systems.optional_core import CLOSED, Bid, Bidding, after_bid, by_bid, possible_bids
 
+T = TypeVar("T")
+
 MAX_BIDS = 60_000
+QUICK_BUDGET = 5_000  # a playtest or a live table must not stall on one bid
 _MAX_DEPTH = 400
-
-
-class TooLarge(BadInput):
-    """The auction has more bids to weigh than the budget allows."""
 
 
 class AuctionTree:
@@ -61,8 +62,8 @@ class AuctionTree:
             ends.append(ends[moves[picks[-1]][1]] if moves else number)
         return picks, ends
 
-    def stretches(self) -> list[tuple[Fraction, Fraction | None, int]]:
-        """From one worth to the next, the end that best play comes to.
+    def stretches(self, answer: Callable[[int, int], T]) -> list[tuple[Fraction, Fraction | None, T]]:
+        """Between which worths `answer(best opening move, end)` stays the same. The last stretch has no top.
 
         A choice can only turn where some difference in dice equals the worth times some difference in chances,
         so one worth between each two such points speaks for all that lie between them.
@@ -70,12 +71,13 @@ class AuctionTree:
         shares = {share for shares in self._shares.values() for share in shares}
         gaps = {Fraction(abs(one - other), self._scale) for one, other in combinations(shares, 2)}
         points = sorted({Fraction(0)} | {dice / gap for gap in gaps for dice in range(1, max(self.limits) + 1)})
-        found: list[tuple[Fraction, Fraction | None, int]] = []
+        found: list[tuple[Fraction, Fraction | None, T]] = []
         for low, high in pairwise([*points, points[-1] + 2]):
-            end = self.best_play((low + high) / 2)[1][self.start]
-            if found and self.positions[found[-1][2]][0] == self.positions[end][0]:
+            picks, ends = self.best_play((low + high) / 2)
+            given = answer(picks[self.start], ends[self.start])
+            if found and found[-1][2] == given:
                 low = found.pop()[0]
-            found.append((low, high if high <= points[-1] else None, end))
+            found.append((low, high if high <= points[-1] else None, given))
         return found
 
     def _visit(self, bidding: Bidding, depth: int) -> int:
@@ -101,3 +103,14 @@ class AuctionTree:
             winners = top if self.dice_off else [min(top, key=self.listed.__getitem__)]
             self.chances[number] = [Fraction(seat in winners, len(winners)) for seat in range(len(self.limits))]
         return number
+
+
+def number(value: Fraction) -> str:
+    """A worth or payoff, short enough for a sentence."""
+    return f"{float(value):.2f}".rstrip("0").rstrip(".")
+
+
+def stretch_words(low: Fraction, high: Fraction | None) -> str:
+    if high is None:
+        return f"over {number(low)}" if low else "anything"
+    return f"{number(low)} to {number(high)}" if low else f"under {number(high)}"

@@ -4,7 +4,21 @@ from collections.abc import Mapping
 from typing import Any, Final
 
 from turnsmith.rules import (
-    HOUSE, INFERRED, RULE, RULING, Actor, BadInput, Command, Dice, Event, Game, Option, Table, Unit, die, near_miss,
+    HOUSE,
+    INFERRED,
+    RULE,
+    RULING,
+    Actor,
+    BadInput,
+    Command,
+    Dice,
+    Event,
+    Game,
+    Option,
+    Table,
+    Unit,
+    die,
+    near_miss,
 )  # fmt: skip
 
 STATS: Final = {"body": "Body, for speed", "sense": "Sense, for noticing", "mind": "Mind, for anticipation"}
@@ -13,7 +27,9 @@ STATS: Final = {"body": "Body, for speed", "sense": "Sense, for noticing", "mind
 def read_stat(value: object, what: str) -> str:
     stat = str(value).strip().lower()
     if stat not in STATS:
-        raise BadInput(f"{what} names the stat {str(value)[:40]!r}, which does not exist. {near_miss(stat, STATS)}")
+        meant = [known for known, gloss in STATS.items() if gloss.endswith(" " + stat)]
+        hint = f"Did you mean '{meant[0]}'?" if meant else near_miss(stat, STATS)
+        raise BadInput(f"{what} names the stat {str(value)[:40]!r}, which does not exist. {hint}")
     return stat
 
 

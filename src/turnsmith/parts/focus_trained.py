@@ -5,7 +5,20 @@ from typing import Any, Final
 
 from turnsmith.parts.focus import STATS, read_stat, scene_due, scene_stat
 from turnsmith.rules import (
-    LIST, RULE, Ask, BadInput, Command, Event, Game, Option, Panel, Resource, Row, Table, Unit, near_miss,
+    LIST,
+    RULE,
+    Ask,
+    BadInput,
+    Command,
+    Event,
+    Game,
+    Option,
+    Panel,
+    Resource,
+    Row,
+    Table,
+    Unit,
+    near_miss,
 )  # fmt: skip
 
 EXTRA: Final = "Extra"  # dice that the host grants beyond a unit's sources; they suit every stat
@@ -50,17 +63,19 @@ def _read_source(entry: Any, number: int) -> dict[str, Any]:
 TRAINED: Final[Option[Any]] = Option(
     "trained", [], f"Its skills, fighting styles and maneuvers, as in [{_EXAMPLE}].", RULE, read=_read_trained
 )
-TRAINED_DICE: Final = Resource("trained", "trained dice", "Trained dice (d6s) left this scene")
+TRAINED_DICE: Final = Resource("trained", "trained d6", "Trained dice (d6s) left this scene")
 
 SOURCE: Final = Ask("source", "Where does {who} take a die from? ({about} to pay)")
 USED: Final = Event("use-die", "{who} uses a die from {detail}, spent until the next scene", counts="dice used in play")
 SUITS: Final = Event("suits", "The Director rules that {detail}")
 
 
-def full_dice(unit: Unit) -> int:
+def full_dice(unit: Unit, stat: str = "") -> int:
+    """All that it starts a scene with; with `stat`, only from sources that list it."""
     total = 0
     for source in unit.stat(TRAINED):
-        total += source["dice"]
+        if not stat or stat in source["stats"]:
+            total += source["dice"]
     return total
 
 

@@ -47,15 +47,15 @@ CONSENT: Final = Ask("consent", "Its Team would take its bid to {about} a member
 WHO_GOES_FIRST: Final = Ask("who-goes-first", "These Teams of yours are tied. Which goes first?")
 SETTLE: Final = Ask("settle-tie", "The tie stands. Which Team goes first?")
 REROLL: Final = Ask("reroll", "{who} missed. Does it spend trained dice ({about}) to roll again?")
-RANKED: Final = Event("focus", "{other} is primary of {who}, with focus {n}", level=DETAIL)
+RANKED: Final = Event("focus", "{who}: focus {n}, with {other} as primary", level=DETAIL)
 TIED: Final = Event("tied", "Tied at focus {n}: {detail}")
-RAISES: Final = Event("raise", "{who}: the bid goes up to {n} a member")
-MATCHES: Final = Event("match", "{who}: the bid is matched at {n}")
+RAISES: Final = Event("raise", "{who}: raises to {n} a member")
+MATCHES: Final = Event("match", "{who}: matches at {n}")
 PASSES: Final = Event("pass", "{who}: {detail}")
 REFUSES: Final = Event("refuse", "{who} refuses, which caps {other} at {n}")
 SACRIFICES: Final = Event("sacrifice", "{who} sacrifices {n}d6 from {detail}", counts="dice sacrificed")
 STANDS: Final = Event("tie-stands", "The tie stands, and {detail} settles it", counts="ties left standing")
-REROLLED: Final = Event("reroll", "{who} spends {detail} to roll again", counts="re-rolls")
+REROLLED: Final = Event("reroll", "{who} draws on {detail} to roll again", counts="re-rolls")
 
 
 def play_round(table: Table) -> None:
@@ -128,7 +128,7 @@ def after_bid(bidding: Bidding, total: int) -> Bidding:
         bids[seat] = total
         standing = [OUT if mark == OUT else IN for mark in standing]
     else:
-        standing[seat] = OUT if total < max(bids) else PASSED
+        standing[seat] = OUT if total < max(bids) or standing[seat] == OUT else PASSED
     if IN not in standing or standing.count(OUT) >= len(bids) - 1:
         return tuple(bids), tuple(standing), CLOSED
     seat = (seat + 1) % len(bids)
@@ -145,7 +145,7 @@ def by_bid(bids: Sequence[int]) -> list[list[int]]:
 def limit_of(game: Game, team: Actor) -> int:
     """How far a bidder can go: the member with least to give caps the Team, and so does a refusal."""
     bid: int = game.state["bidding"][0][game.state["bidders"].index(team)]
-    if not team.alive or scene_due(game):
+    if not team.alive or scene_due(game) or game.state["bidding"][1].count(OUT) >= len(game.state["bidders"]) - 1:
         return bid
     limit = bid + min([suitable_dice(game, unit) for unit in team.units])
     cap: int = game.state.get("refused", {}).get(team, limit)
@@ -154,34 +154,39 @@ def limit_of(game: Game, team: Actor) -> int:
 
 def negotiate(table: Table) -> None:
     """One Team has its say. A step."""
-    bidders: list[Actor] = table.state["bidders"]
-    bids, standing, seat = table.state["bidding"]
+    bidding: Bidding = table.state["bidding"]
+    bids, _, seat = bidding
     if seat == CLOSED or scene_due(table):
-        for seats in [] if scene_due(table) else by_bid(bids):
-            tied = [bidders[index] for index in seats]
-            place(table, [team for team in table.state["focus"] if team in tied])
-        for key in ("bidders", "bidding", "refused"):
-            table.state.pop(key, None)
-        table.then(rank_teams)
+        close_auction(table, bids)
         return
-    # The bid of a Team that has left the fight no longer needs beating.
-    bidding = table.state["bidding"] = (
-        tuple([bids[index] if bidders[index].alive else 0 for index in range(len(bids))]),
-        tuple([standing[index] if bidders[index].alive else OUT for index in range(len(bids))]),
-        seat,
-    )
-    team = bidders[seat]
-    kind, total = table.choose(team, BID, lambda: possible_bids(bidding, limit_of(table, team)), max(bidding[0]))
+    table.then(negotiate)
+    team: Actor = table.state["bidders"][seat]
+
+    def options() -> list[Bid]:
+        return possible_bids(bidding, limit_of(table, team) if table.state["bidding"] == bidding else 0)
+
+    kind, total = table.choose(team, BID, options, max(bids))
+    if table.state["bidding"] != bidding:
+        return  # a Team has left the fight, so the question is put afresh
     if kind == "pass":
+        table.state["bidding"] = after_bid(bidding, total)
         if team.alive and not scene_due(table):
-            table.event(PASSES, team, 0, None, "out of the bidding" if total < max(bidding[0]) else "no bid")
-        table.state["bidding"] = after_bid(bidding, total)
+            table.event(PASSES, team, 0, None, "passes, and is out of the bidding" if total < max(bids) else "passes")
     elif all_agree(table, team, total):
-        table.state["bidding"] = after_bid(bidding, total)
+        table.state["bidding"] = after_bid(table.state["bidding"], total)
         table.event(MATCHES if kind == "match" else RAISES, team, total)
         for unit in team.units:
             sacrifice(table, unit, total - bids[seat])
-    table.then(negotiate)
+
+
+def close_auction(table: Table, bids: Sequence[int]) -> None:
+    bidders: list[Actor] = table.state["bidders"]
+    for seats in [] if scene_due(table) else by_bid(bids):
+        tied = [bidders[seat] for seat in seats]
+        place(table, [team for team in table.state["focus"] if team in tied])
+    for key in ("bidders", "bidding", "refused"):
+        table.state.pop(key, None)
+    table.then(rank_teams)
 
 
 def all_agree(table: Table, team: Actor, total: int) -> bool:
@@ -268,6 +273,16 @@ def join(table: Table, unit: Unit) -> None:
     welcome(table, unit)
 
 
+def leave(table: Table, unit: Unit) -> None:
+    """The bid of a Team that has left the fight no longer needs beating."""
+    if not unit.team.alive and unit.team in table.state.get("bidders", []):
+        gone: int = table.state["bidders"].index(unit.team)
+        bidding: Bidding = table.state["bidding"]
+        bids, standing, seat = list(bidding[0]), list(bidding[1]), bidding[2]
+        bids[gone], standing[gone] = 0, OUT
+        table.state["bidding"] = tuple(bids), tuple(standing), seat
+
+
 def check(game: Game) -> list[str]:
     stat = scene_stat(game)
     primaries = [primary_of(game, team) for team in game.teams]
@@ -276,7 +291,7 @@ def check(game: Game) -> list[str]:
     warning = ""
     if [unit for unit in primaries if stat not in unit.stat(FOCUS)]:
         warning = f"Every Team ties, because missing focus dice count as 0; give some, as in focus = {{ {stat} = 2 }}. "
-    if not [team for team in game.teams if min([suitable_dice(game, unit) for unit in team.units])]:
+    if not [team for team in game.teams if min([full_dice(unit, stat) for unit in team.units])]:
         fallback = "a dice-off" if game.rule(STANDING_TIE) == "dice-off" else "listed order"
         warning = warning or f"Every Team ties on {stat}. "
         warning += f"No Team has trained dice to bid, so with no Director to ask, {fallback} decides."
@@ -354,6 +369,7 @@ SYSTEM: Final = System(
     check=check,
     start=begin_fight,
     join=join,
+    leave=leave,
     second_chance=second_chance,
     panels=panels,
     round_name="Series",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
-from turnsmith.bots.tactician import STANCE, Tactician
+from turnsmith.bots.tactician import STANCE, Tactician, can_charge
 from turnsmith.engine.actors import Actor, Unit
 from turnsmith.engine.asks import Ask
 from turnsmith.engine.bot import Bot
@@ -11,7 +11,18 @@ from turnsmith.engine.game import Game
 from turnsmith.engine.options import Option
 from turnsmith.systems import optional_core as rule
 
-WORTH: Final = Option("worth", 2.5, "What it takes the Edge to be worth, in trained dice a member.", low=0, high=1000)
+# In mirror matches, going first made up for about four lost dice when blows could be struck at once, and else one.
+WORTH_IN_REACH: Final = 4.0
+WORTH_FROM_AFAR: Final = 1.0
+
+WORTH: Final[Option[float | None]] = Option(
+    "worth",
+    None,
+    "What the Edge is worth to it, in trained dice a member; by default 4 if a bidder can strike at once, else 1.",
+    low=0,
+    high=1000,
+    kind="decimal",
+)
 BID: Final[Option[int | None]] = Option(
     "bid", None, "Open at this many dice and go no higher, whatever the Edge is worth.", low=0, high=100, kind="number"
 )
@@ -20,7 +31,7 @@ REROLL: Final = Option(
 )
 HABITS: Final[list[Option[Any]]] = [WORTH, BID, REROLL, STANCE]
 
-# What an auction turns on, by seat: how far each Team can go, its side and its listed place; then whether ties dice off.
+# What an auction turns on: by seat, how far each Team can go, its side and its listed place; and if ties dice off.
 Terms = tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...], bool]
 
 
@@ -29,7 +40,7 @@ class Bidder(Tactician):
 
     def __init__(self, habits: dict[str, Any]) -> None:
         super().__init__(habits)
-        self.worth = float(habits[WORTH.key])
+        self.worth: float | None = habits[WORTH.key]
         self.bid: int | None = habits[BID.key]
         self.rerolls: bool = habits[REROLL.key] == "always"
 
@@ -40,20 +51,30 @@ class Bidder(Tactician):
         if ask.key == rule.CONSENT.key and isinstance(who, Unit):
             total: int = game.about
             paid: int = game.state["bidding"][0][game.state["bidding"][2]]
-            willing = total - paid <= self.worth if self.bid is None else total <= self.bid
+            willing = total - paid <= self.edge_worth(game) if self.bid is None else total <= self.bid
             return 0 if willing else options.index(self.bid) if self.bid in options else 1
         if ask.key == rule.REROLL.key:
             return options.index(self.rerolls)
         return super().choose(game, who, ask, options)
 
+    def edge_worth(self, game: Game) -> float:
+        if self.worth is not None:
+            return self.worth
+        for team in game.state["bidders"]:
+            for unit in team.units:
+                if not unit.hidden and can_charge(game, unit):
+                    return WORTH_IN_REACH
+        return WORTH_FROM_AFAR
+
     def best_bid(self, game: Game, options: Sequence[Any]) -> int:
-        question = (terms_of(game), game.state["bidding"], self.worth)
+        worth = self.edge_worth(game)
+        question = (terms_of(game), game.state["bidding"], worth)
         solved: int | None = None if game.any_hidden else game.scenario.advice("auction", question)
         if solved is not None:
             return solved
         # Too large to solve, or a rival's dice are secret: take the lead only while the whole bid is worth it.
         for kind, total in options:
-            if kind == "raise" and total < self.worth:
+            if kind == "raise" and total < worth:
                 return int(total)
         return 0
 

@@ -4,10 +4,9 @@ from fractions import Fraction
 
 from turnsmith.bots.tactics.optional_core import Terms
 from turnsmith.engine.scenario import Scenario
-from turnsmith.exact.auction_tree import AuctionTree, TooLarge
+from turnsmith.errors import TooLarge
+from turnsmith.exact.auction_tree import QUICK_BUDGET, AuctionTree
 from turnsmith.systems.optional_core import Bidding
-
-QUICK_BUDGET = 5_000  # a playtest or a live table must not stall on one bid
 
 
 def advise(scenario: Scenario, terms: Terms, bidding: Bidding, worth: float) -> int | None:

@@ -1,0 +1,1 @@
+"""Hints that one system's own solver gives."""
