@@ -24,11 +24,18 @@ def draw_cards(table: Table, drawers: list[Actor]) -> list[int]:
     for who in drawers:
         if not deck:
             deck = dict.fromkeys(range(1, (table.rule(DECK) or len(drawers)) + 1), 1)
-        card = table.draw(who, DRAW_CARD, deck) or 0
-        deck.pop(card, None)
-        table.event(HOLDS, who, card)
-        cards.append(card)
+        cards.append(_draw_card(table, who, deck))
     return cards
+
+
+def _draw_card(table: Table, who: Actor, deck: dict[int, int]) -> int:
+    """0 if the host removes the drawer first."""
+    card = table.draw(who, DRAW_CARD, lambda: deck if who.alive else {})
+    if card is None:
+        return 0
+    del deck[card]
+    table.event(HOLDS, who, card)
+    return card
 
 
 def sealed_bids(table: Table, bidders: list[Actor]) -> list[int]:

@@ -23,7 +23,7 @@ REDO: Final = Option("redo", "never", "When the sides dice off again.", HOUSE, c
 })  # fmt: skip
 
 RISK: Final = Ask("risk", "How many dice does {who} risk?", lambda dice: "1 die" if dice == 1 else f"{dice} dice")
-RISKED: Final = Event("risk", "{who} succeeds with {detail} of {n}", counts="Dice risked")
+RISKED: Final = Event("risk", "{who} risks {n} and makes {detail}", counts="Dice risked")
 TURNOVER: Final = Event("turnover", "That ends the turn for {who}", counts="Turns ended by failure")
 
 
