@@ -10,7 +10,15 @@ from setuptools.command.build_ext import build_ext
 PACKAGE = Path("src/turnsmith")
 COMPILED_FOLDERS = ("engine", "parts", "systems", "arenas", "bots")
 # A subclass of a compiled class must be compiled too.
-COMPILED_FILES = ("rules.py", "exact/walk.py", "exact/graph.py", "lab/gauge.py", "lab/tally.py", "lab/batch.py")
+COMPILED_FILES = (
+    "rules.py",
+    "exact/walk.py",
+    "exact/graph.py",
+    "lab/gauge.py",
+    "lab/scoresheet.py",
+    "lab/tally.py",
+    "lab/batch.py",
+)
 # Looks modules up by name, and is not hot.
 PLAIN_FILES = ("bots/catalogue.py",)
 C_FLAGS = (
@@ -40,7 +48,7 @@ def extensions() -> list:
         from mypyc.build import mypycify
 
         flags = ["--follow-imports=silent", "--ignore-missing-imports"]
-        built = mypycify([*flags, *sources], opt_level="3", debug_level="0", group_name="turnsmith._core")
+        built = mypycify([*flags, *sources], opt_level="2", debug_level="0", group_name="turnsmith._core")
     except (Exception, SystemExit) as error:
         give_up(f"mypyc failed ({error})")
         return []

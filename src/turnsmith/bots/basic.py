@@ -29,6 +29,10 @@ class RandomBot(Bot):
 class Brawler(Bot):
     """Attacks the weakest enemy in reach, else closes on the nearest. Takes the plain choice elsewhere."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.jumps_in = False
+
     def act(self, game: Game, unit: Unit, allowance: Allowance) -> Action | None:
         arena = game.arena
         foe = arena.weakest_in_reach(game, unit, self.stream)

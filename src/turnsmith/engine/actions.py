@@ -1,5 +1,7 @@
 """What a unit may do, as the arena offers it and a system budgets it."""
 
+from __future__ import annotations
+
 from typing import Final
 
 from turnsmith.engine.actors import Unit
@@ -32,6 +34,7 @@ class Action:
         self.x = x
         self.y = y
         self.name = name
+        self.below: Action | None = None  # while it is declared: the one declared before it
 
 
 class Allowance:

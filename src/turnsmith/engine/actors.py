@@ -103,6 +103,7 @@ class Unit(Actor):
     def __init__(self, spec: UnitSpec, index: int, team: Team, player: Player) -> None:
         super().__init__("unit:" + spec.name, spec.name, index)
         self.spec = spec
+        self._alone = [self]
         self.copy_of = spec.copy_of
         self.stats = spec.stats
         self.side = team.side

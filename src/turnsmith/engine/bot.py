@@ -34,6 +34,7 @@ class Bot:
 
     def __init__(self) -> None:
         self.stream = Stream()
+        self.jumps_in = True  # False promises that `claims` is always False, which saves asking
         self.looks_back = False
         self.past: Past | None = None
 

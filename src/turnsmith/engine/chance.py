@@ -1,7 +1,9 @@
 """The primitives through which all chance and choice pass."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Final, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Final, TypeVar, cast
 
 from turnsmith.engine.actions import Action
 from turnsmith.engine.actors import Actor, Unit
@@ -13,7 +15,11 @@ from turnsmith.engine.game import Game
 from turnsmith.engine.scenario import Scenario
 from turnsmith.errors import RuleError
 
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
 T = TypeVar("T")
+K = TypeVar("K")
 A = TypeVar("A", bound=Actor)
 
 MAX_NESTING: Final = 100  # declared actions waiting at once; no window opens past it
@@ -33,7 +39,7 @@ class Asking(Game):
         super().__init__(scenario, hosted)
         self.driver = Driver()
         self.watcher = Watcher()
-        self._fuel = 0
+        self._fuel: i64 = 0
 
     def event(
         self,
@@ -72,7 +78,7 @@ class Asking(Game):
             self._asking()
             options: list[object] = []
             weights: list[int] = []
-            for option, weight in (bag() if callable(bag) else bag).items():
+            for option, weight in _keyed(bag).items():
                 if weight > 0 and _in_play(option):
                     options.append(option)
                     weights.append(weight)
@@ -82,14 +88,27 @@ class Asking(Game):
             if index != EDITED:
                 return cast("T", options[index])
 
-    def roll_for_order(self, rolls: Mapping[A, Dice], ask: Ask | str = INITIATIVE, again: bool = False) -> list[A]:
-        """Highest roll first. Ties go to a dice-off or, with `again`, roll the same dice again."""
+    def roll_for_order(
+        self,
+        rolls: Mapping[A, Dice],
+        ask: Ask | str = INITIATIVE,
+        again: bool = False,
+        totals: dict[A, int] | None = None,
+    ) -> list[A]:
+        """Highest roll first. Ties go to a dice-off or, with `again`, roll the same dice again.
+
+        `totals` is filled with what each rolled, for showing. Exact odds leave it empty: they throw no dice.
+        """
         entrants: list[Actor] = []
         dice: list[Dice] = []
-        for who, rolled in rolls.items():
+        for who, rolled in _keyed(rolls).items():
             entrants.append(who)
             dice.append(rolled)
-        return cast("list[A]", self._rank(entrants, dice, as_ask(ask), again))
+        self.driver.totals = None
+        order = self._rank(entrants, dice, as_ask(ask), again)
+        if totals is not None:
+            totals.update(zip(rolls, self._last_totals(), strict=False))
+        return cast("list[A]", order)
 
     def rank(self, totals: Mapping[A, int]) -> list[A]:
         """Highest total first, with a dice-off among the tied."""
@@ -108,7 +127,7 @@ class Asking(Game):
         about: object = None,
     ) -> T:
         """The player of `who` picks one option. List the plain choice first. A lone option is not asked."""
-        offered = options() if callable(options) else options
+        offered = _listed(options)
         if not len(offered):
             raise RuleError(f"'{as_ask(ask).key}' was asked with no options.")
         while True:
@@ -122,7 +141,7 @@ class Asking(Game):
             if index != EDITED:
                 self.watcher.on(DECISION, who, 0, None, None)
                 return offered[index]
-            offered = _still_open(options() if callable(options) else options) or offered[:1]
+            offered = _still_open(_listed(options)) or offered[:1]
 
     def choose_unit(
         self,
@@ -133,7 +152,7 @@ class Asking(Game):
     ) -> Unit | None:
         """As `choose`, but None when there is nobody to pick."""
         while True:
-            offered = [unit for unit in (units() if callable(units) else units) if unit.alive]
+            offered = [unit for unit in _listed(units) if unit.alive]
             if not offered or self.over:
                 self._burn()
                 return None
@@ -163,7 +182,7 @@ class Asking(Game):
             picks: dict[A, T] = {}
             askers: list[Actor] = []
             menus: list[Sequence[object]] = []
-            for who, offered in (offers() if callable(offers) else offers).items():
+            for who, offered in _keyed(offers).items():
                 if not len(offered):
                     raise RuleError(f"'{as_ask(ask).key}' was asked of {who.name} with no options.")
                 if again:
@@ -193,7 +212,7 @@ class Asking(Game):
         """
         declared = about if isinstance(about, Action) else None
         again = False
-        while not self.over and len(self.stack) < MAX_NESTING:
+        while self.driver.opens_windows and not self.over and self._declared < MAX_NESTING:
             self._burn()
             if declared is not None and is_void(declared):
                 break
@@ -220,7 +239,7 @@ class Asking(Game):
                     continue
                 winner = ranked[0]
             if declared is not None:
-                self.watcher.on(INTERRUPT, winner, len(self.stack), declared.actor, None)
+                self.watcher.on(INTERRUPT, winner, self._declared, declared.actor, None)
             return winner
         return None
 
@@ -241,7 +260,13 @@ class Asking(Game):
     def _rank(self, entrants: list[Actor], dice: list[Dice], ask: Ask, again: bool) -> list[Actor]:
         self._asking()
         order = self.driver.rank(entrants, dice, ask, again) if len(entrants) > 1 else entrants
-        return [who for who in order if who.alive]
+        for who in order:
+            if not who.alive:
+                return [left for left in order if left.alive]
+        return order
+
+    def _last_totals(self) -> list[int]:
+        return self.driver.totals or []
 
     def _asking(self) -> None:
         if self.over:
@@ -251,9 +276,23 @@ class Asking(Game):
     def _burn(self) -> None:
         self._fuel -= 1
         if self._fuel < 0:
-            if self.over:
-                raise GameOver
-            raise RuleError(f"{self.system.round_name} {self._round} of '{self.system.name}' never ends.")
+            self._run_dry()
+
+    def _run_dry(self) -> None:
+        if self.over:
+            raise GameOver
+        raise RuleError(f"{self.system.round_name} {self._round} of '{self.system.name}' never ends.")
+
+
+def _listed(options: Sequence[T] | Callable[[], Sequence[T]]) -> Sequence[T]:
+    if isinstance(options, tuple) or isinstance(options, list):  # noqa: SIM101 (quicker when compiled)
+        return options
+    return options() if callable(options) else options
+
+
+def _keyed(given: Mapping[K, T] | Callable[[], Mapping[K, T]]) -> dict[K, T]:
+    mapping = given if isinstance(given, dict) or not callable(given) else given()
+    return mapping if isinstance(mapping, dict) else dict(mapping)
 
 
 def is_void(action: Action) -> bool:

@@ -123,7 +123,9 @@ def clear_scopes(table: Table) -> None:
     table.active = None
     table.performing = None
     table.about = None
-    table.stack = []
+    table._latecomers = []
+    table._top = None
+    table._declared = 0
     table._depth = 0
     table._stack_base = 0
     table._acted = False

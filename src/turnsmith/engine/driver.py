@@ -17,6 +17,9 @@ _MAX_TIES: Final = 1000
 class Driver:
     """This one answers nothing; the simulate, resume and walk drivers fill it in."""
 
+    opens_windows: bool = True
+    totals: list[int] | None = None  # what the last ranking's entrants first rolled, where dice were thrown
+
     def checkpoint(self) -> None:
         """The table is between steps."""
 
@@ -57,11 +60,18 @@ class Driver:
         return self._rank(entrants, dice, ask, again, 0)
 
     def _rank(self, entrants: list[Actor], dice: list[Dice], ask: Ask, again: bool, ties: int) -> list[Actor]:
+        if len(entrants) == 2:
+            first = self._total(entrants[0], ask, dice[0])
+            second = self._total(entrants[1], ask, dice[1])
+            if not ties:
+                self.totals = [first, second]
+            if first != second:
+                return entrants if first > second else [entrants[1], entrants[0]]
+            return self._break_tie(entrants, dice, ask, again, ties)
         totals: list[int] = []
         places: list[int] = []
         for index in range(len(entrants)):
-            rolled = dice[index]
-            total = self.roll(entrants[index], ask, rolled) if rolled.count else rolled.bonus
+            total = self._total(entrants[index], ask, dice[index])
             totals.append(total)
             at = index
             places.append(index)
@@ -69,6 +79,8 @@ class Driver:
                 places[at] = places[at - 1]
                 at -= 1
             places[at] = index
+        if not ties:
+            self.totals = totals
         order: list[Actor] = []
         start = 0
         while start < len(places):
@@ -79,16 +91,19 @@ class Driver:
                 order.append(entrants[places[start]])
             else:
                 tied = places[start:end]
-                rivals = [entrants[index] for index in tied]
-                own = [dice[index] for index in tied]
-                if again and ties < 50 and can_differ(own):
-                    order += self._rank(rivals, own, ask, True, ties + 1)
-                elif ties < _MAX_TIES:
-                    order += self._rank(rivals, [d6] * len(tied), DICE_OFF, False, ties + 1)
-                else:
-                    raise RuleError("A dice-off never ends.")
+                order += self._break_tie([entrants[at] for at in tied], [dice[at] for at in tied], ask, again, ties)
             start = end
         return order
+
+    def _total(self, who: Actor, ask: Ask, dice: Dice) -> int:
+        return self.roll(who, ask, dice) if dice.count else dice.bonus
+
+    def _break_tie(self, rivals: list[Actor], dice: list[Dice], ask: Ask, again: bool, ties: int) -> list[Actor]:
+        if again and ties < 50 and can_differ(dice):
+            return self._rank(rivals, dice, ask, True, ties + 1)
+        if ties >= _MAX_TIES:
+            raise RuleError("A dice-off never ends.")
+        return self._rank(rivals, [d6] * len(rivals), DICE_OFF, False, ties + 1)
 
 
 def can_differ(dice: list[Dice]) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from turnsmith.engine.actors import Actor, Resource, Side, Team, Unit, UnitSpec
+from turnsmith.engine.actors import Actor, Resource, Side, Unit, UnitSpec
 from turnsmith.engine.asks import key_of
 from turnsmith.engine.bookkeeping import AT_END, AT_NEXT_END, AT_START
 from turnsmith.engine.events import CONDITION, CONDITION_ENDS, DELAY, EDIT, JOIN
@@ -118,18 +118,9 @@ def _add(table: Table, side: Side, given: object, read_unit: UnitReader) -> None
     for unit in newcomers:
         table.event(JOIN, unit, unit.hp)
         table.give_turns(unit, 1)
-        _put_last(table, unit)
+        table._latecomers.append(unit)
+        table._put_last(unit)
         table._joined(unit)
-
-
-def _put_last(table: Table, unit: Unit) -> None:
-    if not table.order:
-        return
-    model = table.order[0]
-    entry: Actor = unit.side if isinstance(model, Side) else unit.team if isinstance(model, Team) else unit
-    if entry not in table.order:
-        table.order.append(entry)
-        table.waiting.append(entry)
 
 
 def _delay(table: Table, unit: Unit) -> None:

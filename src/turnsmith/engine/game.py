@@ -10,6 +10,7 @@ from turnsmith.engine.scenario import HIDDEN, PLAYER, TEAM, Scenario
 
 T = TypeVar("T")
 
+_NOBODY: Final[list[Unit]] = []  # shared, and never changed
 STALLED_AFTER: Final = 3  # round starts since the last attack: two whole rounds have passed without one
 
 
@@ -32,7 +33,9 @@ class Game:
         self.waiting: list[Actor] = []  # those in the order who have yet to take their place this round
         self.current: Actor | None = None
         self.active: Unit | None = None
-        self.stack: list[Action] = []  # declared and not yet resolved, oldest first
+        self._latecomers: list[Unit] = []  # joined during this step, so missing from any order being made in it
+        self._top: Action | None = None
+        self._declared = 0
         self.cutting_in: list[Unit] = []
         self.conditions: list[tuple[Any, ...]] = []  # (unit, name, when it ends, on whose turn)
         self.about: Any = None  # what the open question is about
@@ -61,6 +64,16 @@ class Game:
         return self._quiet >= STALLED_AFTER
 
     @property
+    def stack(self) -> list[Action]:
+        """The actions declared and not yet resolved, oldest first."""
+        actions: list[Action] = []
+        action = self._top
+        while action is not None:
+            actions.insert(0, action)
+            action = action.below
+        return actions
+
+    @property
     def teams(self) -> list[Team]:
         return [team for side in self.sides for team in side.teams]
 
@@ -74,8 +87,8 @@ class Game:
 
     def stat(self, unit: Unit, option: Option[T]) -> T:
         """The unit's own value for a key that is also an option, or else the value in force."""
-        value: T = unit.stats.get(option.key, self.rule(option))
-        return value
+        value = unit.stats.get(option.key)
+        return self.rule(option) if value is None else cast("T", value)
 
     def actor(self, id: str) -> Actor | None:
         found = self._actors.get(id)
@@ -162,13 +175,10 @@ class Game:
             side.foes = [unit for unit in self.units if unit.side is not side and not unit.hidden]
         for unit in self.roster:
             self.any_hidden = self.any_hidden or unit.hidden
-            if unit._ready:
-                unit._ready.pop()
+            unit._ready = _NOBODY
+            unit.units = unit._alone if unit.alive else _NOBODY
             if not unit.alive:
-                unit.units = []
                 continue
-            if not unit.units:
-                unit.units = [unit]
             if not unit.team.units:
                 unit.side.teams.append(unit.team)
             _enrol(unit.side, unit)
@@ -178,6 +188,21 @@ class Game:
                 self._any_delayed = True
             elif unit.turns > 0:
                 _mark_ready(unit)
+        for side in self.sides:
+            if len(side.teams) == 1:
+                side.teams[0]._ready = side._ready  # one list to keep, not two
+
+    def _give_everyone_a_turn(self) -> None:
+        for unit in self.units:
+            unit.turns = 1
+            unit._ready = unit._alone
+        if self._any_delayed:
+            self._regather()
+            return
+        for side in self.sides:
+            side._ready = side.units.copy()
+            for team in side.teams:
+                team._ready = side._ready if len(side.teams) == 1 else team.units.copy()
 
     def _set_turns(self, unit: Unit, turns: int) -> None:
         unit.turns = turns if unit.alive else 0
@@ -185,14 +210,18 @@ class Game:
             if not unit._ready:
                 _mark_ready(unit)
         elif unit._ready:
-            unit._ready.pop()
-            _drop(unit.side._ready, unit)
-            _drop(unit.team._ready, unit)
+            unit._ready = _NOBODY
+            side = unit.side
+            if unit.team._ready is side._ready:
+                side._ready = unit.team._ready = _less(side._ready, unit)
+            else:
+                side._ready = _less(side._ready, unit)
+                unit.team._ready = _less(unit.team._ready, unit)
 
     def _take_off(self, unit: Unit) -> None:
         unit.alive = False
         unit.delayed = False
-        unit.units = []
+        unit.units = _NOBODY
         self._set_turns(unit, 0)
         self.units = _without(self.units, unit)
         for side in self.sides:
@@ -201,6 +230,8 @@ class Game:
         _dismiss(unit.side, unit)
         _dismiss(unit.team, unit)
         _dismiss(unit.player, unit)
+        if not unit.team.alive:
+            unit.team._ready = []
         if not unit.team.alive or unit.team.units[0].index > unit.index:
             teams = [team for team in unit.side.teams if team.alive]
             unit.side.teams = sorted(teams, key=_first_listed) if len(teams) > 1 else teams
@@ -214,8 +245,7 @@ def _empty(groups: Sequence[Actor]) -> None:
     for group in groups:
         group.alive = False
         group.units = []
-        # In place: an open question may be offering this very list.
-        group._ready.clear()
+        group._ready = []
 
 
 def _enrol(group: Actor, unit: Unit) -> None:
@@ -234,9 +264,10 @@ def _dismiss(group: Actor, unit: Unit) -> None:
 
 
 def _mark_ready(unit: Unit) -> None:
-    unit._ready.append(unit)
+    unit._ready = unit._alone
     _insert(unit.side._ready, unit)
-    _insert(unit.team._ready, unit)
+    if unit.team._ready is not unit.side._ready:
+        _insert(unit.team._ready, unit)
 
 
 def _insert(units: list[Unit], unit: Unit) -> None:
@@ -262,8 +293,12 @@ def _position(units: list[Unit], unit: Unit) -> int:
     return low
 
 
-def _drop(units: list[Unit], unit: Unit) -> None:
-    units.pop(_position(units, unit))
+def _less(ready: list[Unit], unit: Unit) -> list[Unit]:
+    """In place, except that emptying a list costs more than making a new one."""
+    if len(ready) == 1:
+        return []
+    ready.pop(0 if ready[0] is unit else _position(ready, unit))
+    return ready
 
 
 def _without(units: list[Unit], unit: Unit) -> list[Unit]:

@@ -70,7 +70,8 @@ class Resume(Driver):
                 if not needed:
                     return
                 raise self._wait("pause", _PAUSE, [Prompt(host, _PAUSE.prompt, [(GO_ON, "Play another round")])])
-            if self.entries[self.at].get("ask") != _PAUSE.key:
+            # A new edit has yet to be marked with the question that it arrived at.
+            if self.entries[self.at].get("ask", _PAUSE.key if needed else "") != _PAUSE.key:
                 return
             entry = self._read(_PAUSE, [host])
             if entry is not None:

@@ -17,6 +17,7 @@ class Simulate(Driver):
     """`bots` has one for each player. The dice and each bot have a stream of their own."""
 
     def __init__(self, table: Table, bots: Sequence[Bot]) -> None:
+        self.opens_windows = any(bot.jumps_in for bot in bots)
         self.table = table
         self.bots = [*bots, Bot()]  # the last answers for the host
         self.dice = Stream(0, 0, DICE_STREAM)

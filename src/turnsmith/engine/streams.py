@@ -1,13 +1,18 @@
 """Seeded random streams that give the same numbers on every platform, compiled or not."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 _MASK: Final = 0xFFFFFFFF
 DICE_STREAM: Final = 0
 
 
 class Stream:
-    """The sfc32 generator: only adds, shifts and xors, so it stays within mypyc's fast integers.
+    """The sfc32 generator: adds, shifts and xors on 32 bits, so an i64 never overflows.
 
     Bots draw through `below` alone, which lets the walk enumerate their mixed strategies.
     """
@@ -16,11 +21,11 @@ class Stream:
         self.seed = 0
         self.game = 0
         self.channel = channel
-        self.drawn = 0
-        self._a = 0
-        self._b = 0
-        self._c = 0
-        self._counter = 0
+        self.drawn: i64 = 0
+        self._a: i64 = 0
+        self._b: i64 = 0
+        self._c: i64 = 0
+        self._counter: i64 = 0
         self.start(seed, game)
 
     def start(self, seed: int, game: int) -> None:
@@ -43,9 +48,10 @@ class Stream:
 
     def below(self, limit: int) -> int:
         """A whole number from 0 to limit - 1. The bias is under limit / 2**32."""
-        return self._next() % limit
+        bound: i64 = limit
+        return self._next() % bound
 
-    def _next(self) -> int:
+    def _next(self) -> i64:
         b = self._b
         c = self._c
         result = (self._a + b + self._counter) & _MASK

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Final, TypeVar, cast
 
 from turnsmith.engine.actions import ANY_ACTION, ATTACK, MOVE, Action, Allowance
-from turnsmith.engine.actors import Actor, Side, Unit
+from turnsmith.engine.actors import Actor, Side, Team, Unit
 from turnsmith.engine.bookkeeping import AT_END, AT_START, Bookkeeping
 from turnsmith.engine.chance import GameOver, is_void
 from turnsmith.engine.events import ACTION, ACTIVATION, DECISION, LOST, ORDER, ROUND, SKIP
@@ -72,6 +72,8 @@ class Table(Bookkeeping):
                 return
             self.driver.checkpoint()
             self._burn()
+            if self._latecomers:
+                self._latecomers = []
             step = steps.pop()
             low = len(steps)
             args = step.args
@@ -103,6 +105,9 @@ class Table(Bookkeeping):
         self.order = actors
         self.waiting = actors.copy()
         self.current = None
+        for unit in self._latecomers:
+            if unit._ready:
+                self._put_last(unit)
         self.event(ORDER, None, 0, None, actors)
         return cast("list[A]", actors.copy())
 
@@ -123,7 +128,11 @@ class Table(Bookkeeping):
         if self.cutting_in:
             self._let_cut_in()
         while self.waiting and not self.over:
-            who = self.waiting.pop(0)
+            who = self.waiting[0]
+            if len(self.waiting) == 1:
+                self.waiting = []  # cheaper than emptying it
+            else:
+                self.waiting.pop(0)
             if who.alive:
                 self.current = who
                 return who
@@ -184,27 +193,33 @@ class Table(Bookkeeping):
         elif action.kind == MOVE:
             unit.heading = action
         self._acted = True
-        self.watcher.on(ACTION, unit, len(self.stack), action.target, action)
-        self.stack.append(action)
+        self.watcher.on(ACTION, unit, self._declared, action.target, action)
+        action.below = self._top
+        self._top = action
+        self._declared += 1
         return action
 
     def resolve(self, action: Action) -> None:
         """Carry out a declared action. It is lost if its actor or target is gone, or out of reach."""
-        stack = self.stack
-        if stack and stack[-1] is action:
-            stack.pop()
-        elif action in stack:
-            stack.remove(action)
+        if self._top is action:
+            self._top = action.below
         else:
-            raise RuleError("An action was resolved twice, or without being declared.")
+            above = [later for later in self.stack if later.below is action]
+            if not above:
+                raise RuleError("An action was resolved twice, or without being declared.")
+            above[0].below = action.below
+        action.below = None
+        self._declared -= 1
         if self.over:
             return
         actor = action.actor
         if actor.heading is action:
             actor.heading = None
-            for earlier in stack:
+            earlier = self._top
+            while earlier is not None and actor.heading is None:
                 if earlier.actor is actor and earlier.kind == MOVE:
                     actor.heading = earlier
+                earlier = earlier.below
         if is_void(action) or not self.arena.possible(self, action):
             self.watcher.on(LOST, actor, 0, action.target, None)
         else:
@@ -227,7 +242,7 @@ class Table(Bookkeeping):
             return
         unit = self.active
         stopped = unit is not None and (not unit.alive or unit.delayed or self._cut_short)
-        if stopped and len(self.stack) == self._stack_base:
+        if stopped and self._declared == self._stack_base:
             raise Abandoned
 
     def _activate(self, unit: Unit, actions: int | None) -> None:
@@ -236,7 +251,7 @@ class Table(Bookkeeping):
         outer, outer_base, outer_acted = self.active, self._stack_base, self._acted
         self._depth += 1
         self._opened = True
-        self.active, self._stack_base, self._acted = unit, len(self.stack), False
+        self.active, self._stack_base, self._acted = unit, self._declared, False
         if unit.turns:
             self._set_turns(unit, unit.turns - 1)
         self.watcher.on(ACTIVATION, unit, 0, None, None)
@@ -274,6 +289,15 @@ class Table(Bookkeeping):
             if unit._ready:
                 self._activate(unit, None)
 
+    def _put_last(self, unit: Unit) -> None:
+        """Give a newcomer, or its team or side if those are what is ordered, a place if it has none."""
+        if self.order:
+            model = self.order[0]
+            entry: Actor = unit.side if isinstance(model, Side) else unit.team if isinstance(model, Team) else unit
+            if entry not in self.order:
+                self.order.append(entry)
+                self.waiting.append(entry)
+
     def _favouring(self) -> bool:
         return self.favoured is not None and self._round == self.favoured_round and not self._opened
 
@@ -288,8 +312,8 @@ class Table(Bookkeeping):
         self.refuel()
         if self.units and self._quiet < STALLED_AFTER:
             self._quiet += 1
-        for unit in self.units:
-            self._set_turns(unit, 1)
+        if self.units:
+            self._give_everyone_a_turn()
         self.watcher.on(ROUND, None, self._round, None, self.system.round_name)
         if self.units or self.conditions:
             self._steps.append(_END_ROUND)

@@ -14,6 +14,8 @@ from turnsmith.files.limits import MAX_NESTING, MAX_SIDES, MAX_UNITS
 from turnsmith.files.text import decode, load_json, nests_too_deep, read_bytes
 from turnsmith.files.validation import Data, at, build, list_of, table_of, text_of
 
+_FITTED_TO_SIZE = ("rank", "commander", "at")
+
 Source = str | Path | Mapping[str, object] | Scenario
 
 
@@ -189,7 +191,9 @@ def set_force_size(data: Data, size: int) -> None:
                 room -= kept[-1]["count"]
         if kept:
             kept[-1]["count"] += room
-        side["units"] = kept
+        if kept != [{"count": 1, **unit} for unit in side["units"]]:
+            # A command tree and a deployment were drawn for the old size, so new ones are made.
+            side["units"] = [{key: unit[key] for key in unit if key not in _FITTED_TO_SIZE} for unit in kept]
 
 
 def _tidy(document: object) -> Data:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
+from turnsmith.parts.interrupts import resolve_with_interrupts
 from turnsmith.parts.turns import alternate, whole_turns
 from turnsmith.rules import (
     ACTIONS, ATTACK, BIDS, HOUSE, INITIATIVE, LIST, MOVE, RULE, RULING, Action, Actor, Allowance, Ask, BadInput,
@@ -56,7 +57,6 @@ WAGER: Final = Ask("wager", "How many Reflex Points does {who} wager?", lambda p
 WHO_PAYS: Final = Ask("who-pays", "Which model of {who} pays 1 RP?")
 WHO_IS_REFUNDED: Final = Ask("who-is-refunded", "Which model of {who} gets 1 RP back?")
 WHO_GOES_FIRST: Final = Ask("who-goes-first", "These models of {who} are tied. Which goes first?")
-INTERRUPT: Final = Ask("interrupt", "{about}. Does {who} interrupt?")
 USE_POWER: Final = Ask(
     "use-power", "Does {who} use its {about} power?", lambda on: "Not now" if on is None else f"On {on.name}"
 )
@@ -86,9 +86,7 @@ def initiative(table: Table) -> None:
         )
     else:
         order = table.roll_for_order({gang: rolls[gang].plus(bonus * wagers.get(gang, 0)) for gang in gangs})
-    # A gang or model that the host added while the dice were out goes last.
-    everyone: Sequence[Actor] = table.units if by_model else table.living_sides()
-    order = table.set_order([*order, *[who for who in everyone if who not in order]])
+    order = table.set_order(order)
     if order:
         refund(table, order[0].side)
 
@@ -131,13 +129,13 @@ def possible_wagers(who: Actor) -> list[int]:
 
 def pay_wager(table: Table, who: Actor, points: int) -> None:
     table.event(WAGERED, who, points)
-    unpaid = list(who.units) if points else []
+    unpaid = who.units
     for owed in range(points, 0, -1):
         able = [model for model in unpaid if model.alive and model.has(RP)]
         payer = table.choose_unit(who, WHO_PAYS, able if len(able) > owed else able[:1])
         if payer is not None:
             table.spend(payer, RP, min(1, payer.has(RP)))
-            unpaid.remove(payer)
+            unpaid = [model for model in unpaid if model is not payer]
 
 
 def order_models(table: Table, totals: dict[Actor, int]) -> list[Actor]:
@@ -159,8 +157,10 @@ def refund(table: Table, gang: Side) -> None:
     """The refund stops at each model's starting RP, and the rest is lost."""
     for left in range(table.rule(REFUND), 0, -1):
         short = [model for model in gang.units if model.has(RP) < starting_rp(table, model)]
-        room = sum([starting_rp(table, model) - model.has(RP) for model in short])
-        model = table.choose_unit(gang, WHO_IS_REFUNDED, short if room > left else short[:1])
+        room = 0
+        for each in short:
+            room += starting_rp(table, each) - each.has(RP)
+        model = table.choose_unit(gang, WHO_IS_REFUNDED, short if room > left else short[:1]) if short else None
         if model is None:
             table.gain(gang, RP, left, cap=0)
             return
@@ -180,11 +180,10 @@ def activation(table: Table, model: Unit) -> None:
             price = table.rule(MOVE_RP if action.kind == MOVE else ATTACK_RP if action.kind == ATTACK else OTHER_RP)
             table.spend(model, RP, min(price, model.has(RP)))
         if action.kind == MOVE or (action.kind == ATTACK and table.rule(INTERRUPT_ATTACKS)):
-            waiting: list[Action] = []
-            interrupts(table, action, waiting)
-            for interrupt in waiting:
-                table.resolve(interrupt)
-        table.resolve(action)
+            repeat, latest = table.rule(REPEAT_INTERRUPTS), table.rule(RESOLVE) == "latest"
+            resolve_with_interrupts(table, action, may_interrupt, pay_to_interrupt, repeat, latest)
+        else:
+            table.resolve(action)
     if power is not None and not table.over:
         offer_power(table, model, power)
 
@@ -194,22 +193,8 @@ def affordable(game: Game, model: Unit) -> Allowance:
     return Allowance(held >= game.rule(MOVE_RP), held >= game.rule(ATTACK_RP), held >= game.rule(OTHER_RP))
 
 
-def interrupts(table: Table, declared: Action, waiting: list[Action]) -> None:
-    """Anyone may pay to take one action first, and may be interrupted in turn."""
-    answered: list[Unit] = []
-    while model := table.window(INTERRUPT, lambda: may_interrupt(table, declared, answered), declared):
-        if not table.rule(REPEAT_INTERRUPTS):
-            answered.append(model)
-        table.spend(model, RP, table.rule(INTERRUPT_COST))
-        interrupt = table.declare(model)
-        if interrupt is None:
-            continue
-        if table.rule(RESOLVE) == "latest":
-            interrupts(table, interrupt, waiting)
-            table.resolve(interrupt)
-        else:
-            waiting.append(interrupt)
-            interrupts(table, interrupt, waiting)
+def pay_to_interrupt(table: Table, model: Unit) -> None:
+    table.spend(model, RP, table.rule(INTERRUPT_COST))
 
 
 def may_interrupt(game: Game, declared: Action, answered: list[Unit]) -> list[Unit]:
@@ -234,8 +219,9 @@ def top_up(table: Table) -> None:
         start = starting_rp(table, model)
         table.waste(model, RP, keep=start if how == "add" else 0)
         table.gain(model, RP, start if how == "full" else min(regained, start), cap=start)
-    table.state.pop("wagers", None)
-    table.state.pop("rolled", None)
+    for shown in ("wagers", "rolled"):
+        if shown in table.state:
+            del table.state[shown]
 
 
 def starting_rp(game: Game, model: Unit) -> int:
