@@ -57,7 +57,7 @@ def roll_bands(table: Table, bands: list[list[Actor]], dice: list[Dice], ties: s
         return rank_bands(table, bands, totals, ties)
     shown: dict[Actor, int] = {}
     rolls = {bands[place][0]: dice[place] for place in range(len(bands))}
-    heads = table.roll_for_order(rolls, INITIATIVE, ties == "reroll")
+    heads = table.roll_for_order(rolls, INITIATIVE, ties == "reroll", shown)
     table.state[TOTALS] = {who: shown[band[0]] for band in bands if band[0] in shown for who in band}
     return _behind(heads, bands)
 

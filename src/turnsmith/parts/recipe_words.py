@@ -106,7 +106,10 @@ def _budget(rules: Rules) -> str:
         return f"A unit takes {actions}."
     if rules[BUDGET.key] == "points":
         takes = "one action at a time" if rules[ORDER.key] == "countdown" else "as many actions as it can pay for"
-        return f"A unit takes {takes}: {{move_cost}} AP to move, {{attack_cost}} to attack, {{other_cost}} for others."
+        return (
+            f"A unit takes {takes}. In place of the arena's prices, a move costs {{move_cost}} AP, an attack "
+            "{attack_cost} and anything else {other_cost}."
+        )
     return (
         f"A unit rolls {{test_dice}}, and on its quality or more ({{quality}} unless it has its own) takes {actions}. "
         f"If it fails, {FAILURE.choices[rules[FAILURE.key]].replace('side or team', '{ordered}')}."
