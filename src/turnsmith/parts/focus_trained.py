@@ -117,11 +117,15 @@ def suitable_dice(game: Game, unit: Unit) -> int:
 def pay_dice(table: Table, unit: Unit, count: int, stat: str = "") -> list[str]:
     """Its player picks the source of each die, where that makes a difference. Returns the sources used."""
     used: list[str] = []
-    for owed in range(count, 0, -1):
+    owed = count
+    while owed:
         name = _pick_source(table, unit, owed, stat)
         if not name:
             break
-        _take_die(table, unit, name)
+        left = dice_left(table, unit, stat)
+        taken = min(owed, left[name]) if len(left) == 1 and name in left else 1
+        _take_dice(table, unit, name, taken)
+        owed -= taken
         if name not in used:
             used.append(name)
     return used
@@ -138,10 +142,10 @@ def _pick_source(table: Table, unit: Unit, owed: int, stat: str) -> str:
     return table.choose(unit, SOURCE, sources, owed)
 
 
-def _take_die(table: Table, unit: Unit, name: str) -> None:
+def _take_dice(table: Table, unit: Unit, name: str, count: int) -> None:
     spent: dict[Any, int] = table.state.setdefault("spent", {})
-    spent[unit, name] = spent.get((unit, name), 0) + 1
-    table.spend(unit, TRAINED_DICE)
+    spent[unit, name] = spent.get((unit, name), 0) + count
+    table.spend(unit, TRAINED_DICE, count)
 
 
 def dice_panel(game: Game) -> Panel:
@@ -163,7 +167,7 @@ def _usable(game: Game) -> list[Any]:
 
 def _use_die(table: Table, target: Any) -> None:
     table.event(USED, target[0], 1, None, target[1])
-    _take_die(table, target[0], target[1])
+    _take_dice(table, target[0], target[1], 1)
 
 
 def _usable_label(target: Any) -> str:

@@ -42,8 +42,8 @@ def consent_label(answer: Any) -> str:
     return answer.capitalize() if isinstance(answer, str) else f"Refuse, but go as far as {answer}"
 
 
-BID: Final = Ask("bid", "The highest bid is {about}. What does {who} bid, in trained dice a member?", bid_label)
-CONSENT: Final = Ask("consent", "Its Team would take its bid to {about} a member. Does {who} agree?", consent_label)
+BID: Final = Ask("bid", "{who} to bid, in trained dice a member. The highest bid is {about}.", bid_label)
+CONSENT: Final = Ask("consent", "Does {who} agree to take the Team's bid to {about} a member?", consent_label)
 WHO_GOES_FIRST: Final = Ask("who-goes-first", "These Teams of yours are tied. Which goes first?")
 SETTLE: Final = Ask("settle-tie", "The tie stands. Which Team goes first?")
 REROLL: Final = Ask("reroll", "{who} missed. Does it spend trained dice ({about}) to roll again?")
