@@ -125,6 +125,7 @@ def test_a_team_makes_one_roll_and_each_helper_adds_a_die():
     game = team_roll()
     assert "Ann rolls d20!+d12!+2d6 for Heroes" in game.story()
     assert entries(game.roll((5, 4, 1, 2), 11)) == [["Amy", "Ann", "Abe"], ["Thug"]]
+    assert [row["value"] for row in game.view(host=True)["panels"][0]["rows"]] == [12, 11]
     assert len(finish_series(game).events("roll")) == 2
     assert order(team_roll(helper_die="0").roll((5, 4), 11)) == ["Thugs", "Heroes"]
 

@@ -29,7 +29,8 @@ def play_round(table: Table) -> None:
         rolls = {team: team_roll(table, team) for team in table.teams}
         for team, dice in rolls.items():
             table.event(LEADS, team, 0, primary_of(table, team), dice)
-        post_tracker(table, table.roll_for_order(rolls, INITIATIVE, again=True))
+        table.state["rolled"] = {}
+        post_tracker(table, table.roll_for_order(rolls, INITIATIVE, True, table.state["rolled"]))
     table.then(pass_the_edge)
 
 
@@ -38,7 +39,10 @@ def team_roll(game: Game, team: Actor) -> Dice:
 
 
 def panels(game: Game) -> list[Panel]:
-    return [Panel(LIST, f"Tracker: {scene_stat(game).capitalize()}", tracker_rows(game))]
+    rows = tracker_rows(game)
+    for row in rows:
+        row.value = game.state.get("rolled", {}).get(row.who)
+    return [Panel(LIST, f"Tracker: {scene_stat(game).capitalize()}", rows, "rolled")]
 
 
 SYSTEM: Final = System(
