@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from numbers import Rational
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,12 +12,15 @@ import typer
 
 from turnsmith.cli.bars import bar
 from turnsmith.cli.shared import print_json
-from turnsmith.errors import BadInput
+from turnsmith.errors import BadInput, TooLarge
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
 CsvOpt = Annotated[bool, typer.Option("--csv", help="Print the main table as CSV and nothing else.")]
+BudgetOpt = Annotated[
+    int | None, typer.Option("--budget", min=1, metavar="STEPS", help="Stop after walking this many steps.")
+]
 
 _LONGEST_FRACTION = 21
 
@@ -56,6 +60,26 @@ def show(result: Any, parts: Sequence[str | Sheet], as_json: bool, as_csv: bool,
         _print_csv(main or next(part for part in parts if isinstance(part, Sheet)))
     else:
         print("\n\n".join(_drawn(part) if isinstance(part, Sheet) else _wrapped(part) for part in parts if part))
+
+
+@contextmanager
+def or_playtest(source: str, figure: str) -> Iterator[None]:
+    """A question that is too large says how to get an estimate instead."""
+    try:
+        yield
+    except TooLarge as error:
+        named = f'"{source}"' if " " in source else source
+        raise TooLarge(
+            f"{error}\nFor an estimate of {figure}, run this with the same options: turnsmith playtest {named}"
+        ) from None
+
+
+def tell_states(states: int) -> None:
+    print(f"{states:,} states so far", file=sys.stderr)
+
+
+def ordinal(place: int) -> str:
+    return f"{place}{'th' if place // 10 % 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(place % 10, 'th')}"
 
 
 def _wrapped(text: str) -> str:

@@ -21,8 +21,8 @@ def figure(value: Number) -> str | float:
 def percent(value: Number, places: int = 2) -> str:
     """Nothing is rounded to impossible or to certain."""
     least = 10.0**-places
-    if 0 < value * 100 < least / 2:
+    if 0 < value * 100 <= least / 2:
         return f"<{least:.{places}f}%"
-    if 0 < (1 - value) * 100 < least / 2:
+    if 0 < (1 - value) * 100 <= least / 2:
         return f">{100 - least:.{places}f}%"
     return f"{float(value) * 100:.{places}f}%"

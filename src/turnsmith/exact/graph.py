@@ -15,6 +15,7 @@ LEAF: Final = 5
 
 BUDGET: Final = 12_000_000  # in steps; a step on a table with units counts once more for each
 _KEY_ITEMS_A_STEP: Final = 4  # so that the budget bounds memory too
+_FAIR_SAMPLE: Final = 200
 _REPORT_EVERY: Final = 50_000
 
 # Says how things stand at a checkpoint, to end the walk there, or None to go on.
@@ -160,6 +161,10 @@ class _Explorer:
             self._expand(node, checkpoint)
             if self.table.round_was_read and not self.graph.by_round:
                 return False
+            # The states already found have yet to be walked, at about the same cost each.
+            done = self.graph.states - len(self.this_round) - len(self.next_round)
+            if done > _FAIR_SAMPLE and self.graph.spent // done * self.graph.states > 3 * self.budget:
+                raise over_budget(self.budget)
         return True
 
     def _arrive(self) -> int:

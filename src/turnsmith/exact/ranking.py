@@ -6,18 +6,22 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from math import comb, factorial, perm, prod
+from typing import NamedTuple
 
 from turnsmith.engine.dice import Dice
-from turnsmith.engine.driver import can_differ
 from turnsmith.errors import TooLarge
-from turnsmith.exact.dice import Distribution, distribution
+from turnsmith.exact.dice import distribution
 
 _GRID = 2**56  # with exploding dice, chances are rounded down to this, and the loss counts as cut off
 _MAX_TIE_SETS = 20_000
 _MAX_PLACE_WORK = 60_000_000
 
-# Dice are named by their text, so that like rolls share one result.
-_DICE: dict[str, Dice] = {}
+
+class Scores(NamedTuple):
+    """In how many ways, of `out_of`, each score comes up. It is a value, so that like rolls share one result."""
+
+    ways: tuple[tuple[int, int], ...]
+    out_of: int
 
 
 def next_chances(placed: Sequence[Dice], rest: Sequence[Dice], again: bool = False) -> list[Fraction]:
@@ -25,105 +29,112 @@ def next_chances(placed: Sequence[Dice], rest: Sequence[Dice], again: bool = Fal
 
     A tie goes to a dice-off or, with `again`, is rolled again. Exploding dice leave the sum just short of 1.
     """
-    return _next_chances(_names(placed), _names(rest), again)
+    return _next_chances(tuple(map(scores_of, placed)), tuple(map(scores_of, rest)), again)
 
 
 def place_chances(dice: Sequence[Dice]) -> list[list[Fraction]]:
     """A row for each roll and a column for each place, with a dice-off among the tied."""
-    names = _names(dice)
-    count = len(names)
-    rolls = _Rolls(names)
+    return places_by_score([scores_of(each) for each in dice])
+
+
+@lru_cache(maxsize=1024)
+def scores_of(dice: Dice) -> Scores:
+    rolled = distribution(dice)
+    return Scores(tuple((rolled.low + at, ways) for at, ways in enumerate(rolled.ways) if ways), rolled.out_of)
+
+
+def first_by_score(entrants: Sequence[Scores]) -> list[Fraction]:
+    """Each one's chance of the highest score, with a dice-off among the tied."""
+    rolls = _Rolls(entrants)
+    if rolls.width * len(rolls.at) * len(entrants) ** 2 > _MAX_PLACE_WORK:
+        raise TooLarge(f"{len(entrants)} separate rolls are too many to rank.")
+    out_of = prod(roll.out_of for roll in entrants)
+    wins = {roll: _wins_dice_off([*rolls.at[roll]], 1, _less(entrants, roll), rolls) / out_of for roll in rolls.at}
+    return [wins[roll] for roll in entrants]
+
+
+def places_by_score(entrants: Sequence[Scores]) -> list[list[Fraction]]:
+    count = len(entrants)
+    rolls = _Rolls(entrants)
     if rolls.width * count**2 * (count + 3 * len(rolls.at)) > _MAX_PLACE_WORK:
         raise TooLarge(f"{count} separate rolls are too many to give every place.")
-    ways = {name: [[0] * (count - above) for above in range(count)] for name in rolls.at}
+    ways = {roll: [[0] * (count - above) for above in range(count)] for roll in rolls.at}
     for value in range(rolls.width):
         if not any(at[value] for at in rolls.at.values()):
             continue
         everyone = [[1]]
-        for name in names:
-            everyone = _with_roll(everyone, *rolls.split(name, value))
-        for name, at in rolls.at.items():
+        for roll in entrants:
+            everyone = _with_roll(everyone, *rolls.split(roll, value))
+        for roll, at in rolls.at.items():
             if at[value]:
-                for row, found in zip(ways[name], _without_roll(everyone, *rolls.split(name, value)), strict=True):
+                for row, found in zip(ways[roll], _without_roll(everyone, *rolls.split(roll, value)), strict=True):
                     row[:] = [have + at[value] * more for have, more in zip(row, found, strict=True)]
     shares = factorial(count)
-    out_of = shares * prod(rolls.out_of[name] for name in names)
+    out_of = shares * prod(roll.out_of for roll in entrants)
     rows = {}
-    for name, table in ways.items():
+    for roll, table in ways.items():
         changes = [0] * (count + 1)
         for above, row in enumerate(table):
             for tied, number in enumerate(row):
                 changes[above] += number * shares // (tied + 1)
                 changes[above + tied + 1] -= number * shares // (tied + 1)
-        rows[name] = [Fraction(number, out_of) for number in accumulate(changes[:count])]
-    return [list(rows[name]) for name in names]
+        rows[roll] = [Fraction(number, out_of) for number in accumulate(changes[:count])]
+    return [list(rows[roll]) for roll in entrants]
 
 
 class _Rolls:
     """Several rolls over one range of totals: the ways to make each total, and to fall below it."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        rolled = {name: _rolled(name) for name in names}
-        totals = sorted({total for each in rolled.values() for total in range(each.low, each.high + 1)})
+    def __init__(self, entrants: Sequence[Scores]) -> None:
+        rolled = {roll: dict(roll.ways) for roll in entrants}
+        totals = sorted({total for ways in rolled.values() for total in ways})
         self.width = len(totals)
-        self.out_of = {name: each.out_of for name, each in rolled.items()}
-        self.at = {
-            name: [each.ways[total - each.low] if each.low <= total <= each.high else 0 for total in totals]
-            for name, each in rolled.items()
-        }
-        self.below = {name: list(accumulate(at, initial=0)) for name, at in self.at.items()}
+        self.at = {roll: [ways.get(total, 0) for total in totals] for roll, ways in rolled.items()}
+        self.below = {roll: list(accumulate(at, initial=0)) for roll, at in self.at.items()}
 
-    def split(self, name: str, value: int) -> tuple[int, int, int]:
+    def split(self, roll: Scores, value: int) -> tuple[int, int, int]:
         """The ways to fall below, on and above a total."""
-        below = self.below[name]
-        return below[value], self.at[name][value], below[-1] - below[value + 1]
-
-
-def _names(dice: Sequence[Dice]) -> tuple[str, ...]:
-    names = tuple(map(str, dice))
-    _DICE.update(zip(names, dice, strict=True))
-    return names
-
-
-@lru_cache(maxsize=1024)
-def _rolled(name: str) -> Distribution:
-    return distribution(_DICE[name])
+        below = self.below[roll]
+        return below[value], self.at[roll][value], below[-1] - below[value + 1]
 
 
 @lru_cache(maxsize=256)
-def _rolls(names: frozenset[str]) -> _Rolls:
-    return _Rolls(sorted(names))
+def _rolls(entrants: frozenset[Scores]) -> _Rolls:
+    return _Rolls(sorted(entrants))
 
 
 @lru_cache(maxsize=50_000)
-def _next_chances(placed: tuple[str, ...], rest: tuple[str, ...], again: bool) -> list[Fraction]:
+def _next_chances(placed: tuple[Scores, ...], rest: tuple[Scores, ...], again: bool) -> list[Fraction]:
     if len(set(rest)) == 1:
         return [Fraction(1, len(rest))] * len(rest)
-    if placed and all(not _DICE[name].count for name in placed + rest):
+    if placed and not _can_differ(placed + rest):
         return _next_chances((), rest, False)
-    joint = {name: _leads((*placed, name), _less(rest, name), again) for name in set(rest)}
+    joint = {roll: _leads((*placed, roll), _less(rest, roll), again) for roll in set(rest)}
     given = _leads(placed, tuple(sorted(rest)), again) if placed else Fraction(1)
-    scale = max(given, sum(joint[name] for name in rest))
-    return [joint[name] / scale if scale else Fraction(0) for name in rest]
+    scale = max(given, sum(joint[roll] for roll in rest))
+    return [joint[roll] / scale if scale else Fraction(0) for roll in rest]
 
 
-def _less(names: tuple[str, ...], one: str) -> tuple[str, ...]:
-    left = sorted(names)
+def _can_differ(entrants: tuple[Scores, ...]) -> bool:
+    return any(len(roll.ways) > 1 for roll in entrants)
+
+
+def _less(entrants: Sequence[Scores], one: Scores) -> tuple[Scores, ...]:
+    left = sorted(entrants)
     left.remove(one)
     return tuple(left)
 
 
 @lru_cache(maxsize=200_000)
-def _leads(head: tuple[str, ...], rest: tuple[str, ...], again: bool) -> Fraction:
+def _leads(head: tuple[Scores, ...], rest: tuple[Scores, ...], again: bool) -> Fraction:
     """The chance that the order starts with these rolls, one after another."""
-    names = head + rest
-    dice = [_DICE[name] for name in set(names)]
-    if len(dice) == 1:
-        return Fraction(1, perm(len(names), len(head)))
-    again = again and can_differ(dice)
-    rolls = _rolls(frozenset(names))
-    out_of = prod(rolls.out_of[name] for name in names)
-    explodes = any(term.explodes for each in dice for term in each.terms)
+    entrants = head + rest
+    if len(set(entrants)) == 1:
+        return Fraction(1, perm(len(entrants), len(head)))
+    again = again and _can_differ(entrants)
+    rolls = _rolls(frozenset(entrants))
+    out_of = prod(roll.out_of for roll in entrants)
+    explodes = any(rolls.below[roll][-1] < roll.out_of for roll in rolls.at)
     chance = Fraction(0)
     all_tie = Fraction(0)
     for start, ways in _runs(head, rolls, again):
@@ -140,12 +151,12 @@ def _leads(head: tuple[str, ...], rest: tuple[str, ...], again: bool) -> Fractio
     return Fraction(int(chance * _GRID), _GRID) if explodes else chance
 
 
-def _runs(head: tuple[str, ...], rolls: _Rolls, again: bool) -> list[tuple[int, list[Fraction | int]]]:
+def _runs(head: tuple[Scores, ...], rolls: _Rolls, again: bool) -> list[tuple[int, list[Fraction | int]]]:
     """For each `start`: the ways, by total, that head[start:] tie there, below the others in their order."""
     runs: list[tuple[int, list[Fraction | int]]] = []
     above: list[Fraction | int] = [1] * rolls.width
-    for end, name in enumerate(head):
-        runs = [(start, _times(ways, rolls.at[name])) for start, ways in [*runs, (end, above)]]
+    for end, roll in enumerate(head):
+        runs = [(start, _times(ways, rolls.at[roll])) for start, ways in [*runs, (end, above)]]
         if end + 1 < len(head):
             ended: list[Fraction | int] = [0] * rolls.width
             for start, ways in runs:
@@ -164,46 +175,51 @@ def _times(ways: Sequence[Fraction | int], others: Sequence[int]) -> list[Fracti
     return [number * other if other else 0 for number, other in zip(ways, others, strict=False)]
 
 
-def _wins_dice_off(ways: list[Fraction | int], run: int, rest: tuple[str, ...], rolls: _Rolls) -> Fraction:
+def _wins_dice_off(ways: list[Fraction | int], run: int, rest: tuple[Scores, ...], rolls: _Rolls) -> Fraction:
+    others = [(rolls.below[roll], rolls.at[roll]) for roll in rest]
     by_tied: list[Fraction | int] = [0] * (len(rest) + 1)
     for value, number in enumerate(ways):
         if number:
             tied = [1]
-            for name in rest:
-                below, at = rolls.below[name][value], rolls.at[name][value]
-                tied = [same * below + fewer * at for same, fewer in zip([*tied, 0], [0, *tied], strict=True)]
-            by_tied = [have + number * more if more else have for have, more in zip(by_tied, tied, strict=True)]
+            for belows, ats in others:
+                below, at = belows[value], ats[value]
+                if at:
+                    tied = [same * below + fewer * at for same, fewer in zip([*tied, 0], [0, *tied], strict=True)]
+                else:
+                    number *= below
+            for count, more in enumerate(tied):
+                by_tied[count] += number * more
     return sum((Fraction(number, perm(run + tied, run)) for tied, number in enumerate(by_tied)), Fraction(0))
 
 
 def _tie_sets(
-    ways: list[Fraction | int], rest: tuple[str, ...], rolls: _Rolls, negligible: int
-) -> Iterator[tuple[tuple[str, ...], Fraction | int]]:
+    ways: list[Fraction | int], rest: tuple[Scores, ...], rolls: _Rolls, negligible: int
+) -> Iterator[tuple[tuple[Scores, ...], Fraction | int]]:
     """Each set of the rest that may tie with the run while the others fall below, and in how many ways."""
     kinds = sorted(Counter(rest).items())
     if prod(count + 1 for _, count in kinds) > _MAX_TIE_SETS:
         raise TooLarge(f"{len(rest) + 1} unlike rolls that tie and roll again are too many to count.")
 
     def extend(
-        ways: list[Fraction | int], kind: int, tied: tuple[str, ...], to_come: int
-    ) -> Iterator[tuple[tuple[str, ...], Fraction | int]]:
+        ways: list[Fraction | int], kind: int, tied: tuple[Scores, ...], to_come: int
+    ) -> Iterator[tuple[tuple[Scores, ...], Fraction | int]]:
         total = sum(ways)
         if total * to_come <= negligible:
             return
         if kind == len(kinds):
             yield tied, total
             return
-        name, count = kinds[kind]
+        roll, count = kinds[kind]
         for joined in range(count + 1):
-            more = _times(ways, _some_tie(rolls, name, count, joined))
-            yield from extend(more, kind + 1, tied + (name,) * joined, to_come // rolls.out_of[name] ** count)
+            more = _times(ways, _some_tie(rolls, roll, count, joined))
+            yield from extend(more, kind + 1, tied + (roll,) * joined, to_come // roll.out_of**count)
 
-    return extend(ways, 0, (), prod(rolls.out_of[name] for name in rest))
+    return extend(ways, 0, (), prod(roll.out_of for roll in rest))
 
 
 @lru_cache(maxsize=4096)
-def _some_tie(rolls: _Rolls, name: str, count: int, joined: int) -> list[int]:
-    pairs = zip(rolls.at[name], rolls.below[name], strict=False)
+def _some_tie(rolls: _Rolls, roll: Scores, count: int, joined: int) -> list[int]:
+    pairs = zip(rolls.at[roll], rolls.below[roll], strict=False)
     return [comb(count, joined) * at**joined * below ** (count - joined) for at, below in pairs]
 
 

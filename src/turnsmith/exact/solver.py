@@ -57,6 +57,11 @@ def call_chances(
     return {outcome[0] if isinstance(outcome, tuple) else outcome: chance for outcome, chance in found.items()}
 
 
+def roll_chances(table: Table, call: Callable[[Table], H], budget: int = BUDGET) -> dict[H, Fraction]:
+    """As `call_chances`, for a call that asks nobody. What exploding dice cut off is left out."""
+    return {outcome: chance for outcome, chance in call_chances(table, call, (), budget).items() if outcome != CUT_OFF}
+
+
 def chances(
     table: Table,
     ending: Ending,

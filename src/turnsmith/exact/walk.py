@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from math import lcm
-from typing import Any, Final
+from typing import Any, Final, NoReturn
 
 from turnsmith.engine.actions import Action, Allowance
 from turnsmith.engine.actors import Actor, Unit
 from turnsmith.engine.asks import ACT, Ask
 from turnsmith.engine.bot import Bot
+from turnsmith.engine.checkpoint import Checkpoint, thaw
 from turnsmith.engine.dice import Dice, Term
 from turnsmith.engine.driver import Driver, legal_actions
 from turnsmith.engine.events import Event, Watcher
@@ -114,8 +115,7 @@ class _Ear(Watcher):
     def on(self, event: Event, who: Actor | None, n: int, other: Actor | None, detail: object) -> None:
         heard = self.listener(event, who, n, other, detail)
         if heard is not None:
-            self.walk.outcome = heard
-            raise Stopped
+            self.walk.stop(heard)
 
 
 class Walk(Driver):
@@ -131,13 +131,15 @@ class Walk(Driver):
         self.trail: list[Fork] = []
         self.outcome: Hashable = None
         self.paused: Fork | None = None
-        # Picks the way at each new fork, in place of the first. Returning -1 pauses there.
-        self.guide: Callable[[Fork], int] | None = None
         # Shortcuts for a caller that knows the rule: only so many places of a rolled order matter (0 for all),
         # and these rolls, or pools, stand for all that the rule treats alike.
         self.places = 0
+        self.left_unranked = False  # `places` has cut some order short
         self.alike: Callable[[Actor, Ask, Dice], Odds | None] | None = None
+        self.ranking: dict[Actor, Dice] = {}  # this run's latest roll for order
+        self.rolls_again = False  # and whether its ties do
         self._at = 0
+        self._guide: Callable[[Fork], int] | None = None
         self._draws = _EveryDraw()
         self._totals: dict[tuple[Term, ...], Odds] = {}
         self._pools: dict[tuple[int, int], Odds] = {}
@@ -148,6 +150,13 @@ class Walk(Driver):
         self._at = 0
         self.outcome = None
         self.paused = None
+        if self.ranking:
+            self.ranking = {}
+
+    def stop(self, outcome: Hashable) -> NoReturn:
+        """End this way through the rule here."""
+        self.outcome = outcome
+        raise Stopped
 
     def turn(self) -> bool:
         """Set the trail to the next way through the step. False when all have been walked."""
@@ -161,6 +170,25 @@ class Walk(Driver):
                 return True
             trail.pop()
         return False
+
+    def follow(self, start: Checkpoint, picks: Sequence[int]) -> Fork | None:
+        """Run one step along these ways. It stops, mid-step, at the fork beyond them if there is one."""
+        left = list(picks)[::-1]
+        return self.steer(start, lambda fork: left.pop() if left else -1)
+
+    def steer(self, start: Checkpoint, guide: Callable[[Fork], int]) -> Fork | None:
+        """Run one step the way that the guide picks at each fork. It stops at any for which that is -1."""
+        thaw(self.table, start)
+        self.trail = []
+        self.rewind()
+        self._guide = guide
+        try:
+            self.table.advance()
+        except Stopped:
+            return self.paused
+        finally:
+            self._guide = None
+        return None
 
     def roll(self, who: Actor, ask: Ask, dice: Dice) -> int:
         fork = self._known(ask) or self._chance(who, ask, self._stand_ins(who, ask, dice) or self._total_odds(dice))
@@ -180,11 +208,14 @@ class Walk(Driver):
         placed: list[Dice] = []
         rest = entrants.copy()
         rolls = dice.copy()
+        self.ranking = dict(zip(entrants, dice, strict=True))
+        self.rolls_again = again
         while len(rest) > 1 and not 0 < self.places <= len(order):
             fork = self._known(ask) or self._chance(rest[0], ask, _next_odds(rest, placed, rolls, again))
             at = rest.index(self._fallen(fork))
             order.append(rest.pop(at))
             placed.append(rolls.pop(at))
+        self.left_unranked = self.left_unranked or len(rest) > 1
         return order + rest
 
     def choose(self, who: Actor, ask: Ask, options: Sequence[object]) -> int:
@@ -220,13 +251,12 @@ class Walk(Driver):
     def act(self, unit: Unit, allowance: Allowance) -> Action | None:
         bot = self.bots[unit.player.index]
         fork = self._known(ACT)
-        action: Action | None
         if bot is None:
             fork = fork or self._choice(unit, ACT, legal_actions(self.table, unit, allowance))
-            action = fork.options[fork.at]
-        else:
-            action = self._fallen(fork or self._chance(unit, ACT, self._action_odds(bot, unit, allowance)))
-        return action
+            picked: Action | None = fork.options[fork.at]
+            return picked
+        made: Action | None = self._fallen(fork or self._chance(unit, ACT, self._action_odds(bot, unit, allowance)))
+        return made
 
     def _known(self, ask: Ask) -> Fork | None:
         """The fork met here on an earlier run."""
@@ -239,7 +269,7 @@ class Walk(Driver):
         return fork
 
     def _meet(self, fork: Fork) -> Fork:
-        guide = self.guide
+        guide = self._guide
         if guide is None:
             if self._at >= _MAX_FORKS:
                 raise TooLarge(
@@ -267,8 +297,7 @@ class Walk(Driver):
 
     def _fallen(self, fork: Fork) -> Any:
         if fork.at == fork.odds.cut_at:
-            self.outcome = CUT_OFF
-            raise Stopped
+            self.stop(CUT_OFF)
         return fork.odds.outcomes[fork.at]
 
     def _seal(self, ask: Ask, askers: list[Actor], menus: list[Sequence[object]]) -> list[int]:

@@ -67,7 +67,7 @@ def rank_bands(table: Table, bands: list[list[Actor]], totals: list[int], ties: 
     table.state[TOTALS] = {who: totals[place] for place in range(len(bands)) for who in bands[place]}
     level: dict[tuple[int, int], list[list[Actor]]] = {}
     for place, band in enumerate(bands):
-        level.setdefault((totals[place], _edge(table, band[0], ties)), []).append(band)
+        level.setdefault((totals[place], tie_edge(table, band[0], ties)), []).append(band)
     order: list[Actor] = []
     for score in sorted(level, reverse=True):
         tied = level[score]
@@ -100,7 +100,7 @@ def has_order(game: Game) -> bool:
     return False
 
 
-def _edge(game: Game, who: Actor, ties: str) -> int:
+def tie_edge(game: Game, who: Actor, ties: str) -> int:
     if ties == "modifier":
         return modifier(who)
     if ties in ("players", "enemies"):

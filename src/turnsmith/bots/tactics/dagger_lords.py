@@ -15,6 +15,9 @@ from turnsmith.systems import dagger_lords as rule
 WAGER: Final[Option[int | None]] = Option(
     "wager", None, "Always wager this many, or as many as it can.", low=0, high=3, kind="number"
 )
+FIRST_WORTH: Final = Option(
+    "first_worth", 2, "The RP that it reckons going first is worth, once blows can be struck.", low=0, high=100
+)
 INTERRUPT: Final = Option(
     "interrupt",
     "pays",
@@ -26,7 +29,7 @@ INTERRUPT: Final = Option(
         "always": "whenever it may",
     },
 )
-HABITS: Final[list[Option[Any]]] = [WAGER, INTERRUPT, STANCE]
+HABITS: Final[list[Option[Any]]] = [WAGER, FIRST_WORTH, INTERRUPT, STANCE]
 
 
 class DaggerLord(Tactician):
@@ -35,6 +38,7 @@ class DaggerLord(Tactician):
     def __init__(self, habits: dict[str, Any]) -> None:
         super().__init__(habits)
         self.wager: int | None = habits[WAGER.key]
+        self.first_worth: int = habits[FIRST_WORTH.key]
         self.interrupt: str = habits[INTERRUPT.key]
 
     def choose(self, game: Game, who: Actor, ask: Ask, options: Sequence[Any]) -> int:
@@ -60,8 +64,18 @@ class DaggerLord(Tactician):
             return self.wager
         for model in who.units:
             if can_charge(game, model):
-                return max(1, game.rule(rule.REFUND))
+                return self.solved_stake(game, who)
         return 0
+
+    def solved_stake(self, game: Game, gang: Actor) -> int:
+        """Against one rival, the equilibrium wager; otherwise as much as going first would refund."""
+        foes = gang.side.foes
+        if foes and foes[0].side is foes[-1].side:
+            question = (_able_to_pay(gang.units), _able_to_pay(foes), self.first_worth)
+            wagers: list[int] | None = game.scenario.advice("wager", question)
+            if wagers is not None:
+                return wagers[self.stream.below(len(wagers)) if len(wagers) > 1 else 0]
+        return max(1, game.rule(rule.REFUND))
 
     def claims(self, game: Game, unit: Unit, ask: Ask) -> bool:
         if self.interrupt == "never":
@@ -80,6 +94,14 @@ class DaggerLord(Tactician):
 
 def make(habits: dict[str, Any]) -> Bot:
     return DaggerLord(habits)
+
+
+def _able_to_pay(models: list[Unit]) -> int:
+    able = 0
+    for model in models:
+        if model.has(rule.RP):
+            able += 1
+    return able
 
 
 def _best(game: Game, models: Sequence[Any], to_hold: bool) -> int:

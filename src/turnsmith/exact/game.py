@@ -1,0 +1,242 @@
+"""Who wins a whole game of any rule: with the scenario's bots, or with best play."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from turnsmith.bots.catalogue import make_bots
+from turnsmith.engine.actions import Action
+from turnsmith.engine.asks import ACT
+from turnsmith.engine.bot import Bot
+from turnsmith.engine.checkpoint import freeze
+from turnsmith.engine.narration import option_label, prompt
+from turnsmith.engine.scenario import Scenario
+from turnsmith.engine.table import Table
+from turnsmith.errors import BadInput, TooLarge, near_miss, quoted
+from turnsmith.exact.figures import Number, figure
+from turnsmith.exact.graph import BUDGET, LEAF, ROUND, Graph, Layers, explore
+from turnsmith.exact.sizing import check_size
+from turnsmith.exact.solver import backward_induction, blend, sealed_play
+from turnsmith.exact.walk import CHANCE, CHOICE, CUT_OFF, Fork, Walk
+
+_DRAW = -1
+_MAX_EXACT_EDGES = 1_000_000  # beyond this, fractions take too long
+_MAX_EXACT_ROUNDS = 12  # and beyond this, a round cap makes them unreadable
+_DECISIONS = 12
+_MAX_LINE = 2_000
+
+Progress = Callable[[int], None]
+
+
+@dataclass
+class Alternative:
+    """`worth` is the side's chance of winning, with its share of any draw, if all play best afterwards."""
+
+    label: str
+    play: Number
+    worth: Number
+    cost: Number
+
+    def to_json(self) -> dict[str, Any]:
+        return {"label": self.label, "play": figure(self.play), "worth": figure(self.worth), "cost": figure(self.cost)}
+
+
+@dataclass
+class Decision:
+    side: str
+    question: str
+    options: list[Alternative]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"side": self.side, "question": self.question, "options": [option.to_json() for option in self.options]}
+
+
+@dataclass
+class GameOdds:
+    """`solved` names the sides that play best, and `decisions` are their first along one likely line of play."""
+
+    wins: dict[str, Number]
+    draw: Number
+    cut_off: Number
+    states: int
+    method: str
+    solved: list[str] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+
+    @property
+    def exact(self) -> bool:
+        return isinstance(self.draw, Fraction) and not self.cut_off
+
+    def to_json(self) -> dict[str, Any]:
+        found = {
+            "wins": {side: figure(chance) for side, chance in self.wins.items()},
+            "draw": figure(self.draw),
+            "cut_off": figure(self.cut_off),
+            "exact": self.exact,
+            "method": self.method,
+            "states": self.states,
+        }
+        best = {"solved": self.solved, "decisions": [decision.to_json() for decision in self.decisions]}
+        return {**found, **best} if self.solved else found
+
+
+def game_odds(scenario: Scenario, budget: int = BUDGET, progress: Progress | None = None) -> GameOdds:
+    """Each side's chance of winning when the scenario's bots play."""
+    return _Solution(Walk(Table(scenario), make_bots(scenario)), budget, progress).odds()
+
+
+def solve_game(
+    scenario: Scenario, side: str | None = None, budget: int = BUDGET, progress: Progress | None = None
+) -> GameOdds:
+    """Best play by all, or by one side against the others' bots. A draw counts as an equal share of a win."""
+    table = Table(scenario)
+    if table.any_hidden:
+        raise TooLarge("Best play cannot be solved with hidden units, as the solver would see them.")
+    solved = [each for each in table.sides if side is None or each.name.casefold() == side.strip().casefold()]
+    if not solved:
+        hint = near_miss(str(side), [each.name for each in table.sides])
+        raise BadInput(f"There is no side {quoted(side)} to solve for. {hint}")
+    seats = zip(table.players, make_bots(scenario), strict=True)
+    bots: list[Bot | None] = [None if player.side in solved else bot for player, bot in seats]
+    solution = _Solution(Walk(table, bots), budget, progress)
+    odds = solution.odds()
+    odds.solved = [each.name for each in solved]
+    odds.decisions = solution.decisions()
+    return odds
+
+
+def _winner(table: Table) -> Hashable:
+    return None if not table.over else _DRAW if table.winner is None else table.winner.index
+
+
+class _Solution:
+    """A value is each side's worth, then the chance of a draw, then the chance cut off."""
+
+    def __init__(self, walk: Walk, budget: int, progress: Progress | None) -> None:
+        self.walk = walk
+        self.table = walk.table
+        self.settled = True
+        cap = self.table.scenario.max_rounds
+        check_size(walk, _winner, budget)
+        self.graph = explore(walk, _winner, budget, progress=progress)
+        layers = self._exact_layers()
+        if layers is None and cap <= _MAX_EXACT_ROUNDS and self.graph.spent * cap < min(budget, _MAX_EXACT_EDGES):
+            self.graph = explore(walk, _winner, budget, by_round=True, progress=progress)
+            layers = self._exact_layers()
+        self.values: Any
+        if layers is not None:
+            self.method = "backward induction"
+            self.values = backward_induction(self.graph, layers, self._payoff)
+        else:
+            from turnsmith.exact.iteration import iterate
+
+            self.method = "value iteration"
+            self.values, self.settled = iterate(self.graph, self._payoff, self._payoff(_DRAW), cap)
+
+    def odds(self) -> GameOdds:
+        *worths, draw, cut_off = self._value(0)
+        wins = {
+            side.name: abs(worth - draw / len(worths)) for side, worth in zip(self.table.sides, worths, strict=True)
+        }
+        return GameOdds(wins, draw, cut_off, self.graph.states, self.method)
+
+    def decisions(self) -> list[Decision]:
+        """Play best, with chance going its likeliest way, and note each decision that makes a difference."""
+        graph = self.graph
+        found: list[Decision] = []
+        node = 0
+
+        def guide(fork: Fork) -> int:
+            nonlocal node
+            children = graph.children(node)
+            if fork.kind == CHANCE:
+                way = max(range(fork.width), key=lambda at: (fork.odds.weights[at], at))
+            else:
+                way = self._decide(fork, node, found)
+            node = children[way]
+            return way
+
+        for _ in range(_MAX_LINE):
+            if graph.kind[node] == LEAF or len(found) >= _DECISIONS:
+                break
+            # Until they settle, the values hold for the first round only.
+            if graph.kind[node] == ROUND and self.table._round and not self.settled:
+                break
+            before = node
+            self.walk.steer(freeze(self.table), guide)
+            if not any(fork.width > 1 for fork in self.walk.trail):
+                node = graph.children(before)[0]
+            if self.table.over:
+                break
+        return found[:_DECISIONS]
+
+    def _decide(self, fork: Fork, node: int, found: list[Decision]) -> int:
+        below = [self._value(child) for child in self.graph.children(node)]
+        one = type(below[0][0])
+        if self.graph.kind[node] == CHOICE:
+            worths = [value[fork.who.side.index] for value in below]
+            best = next(at for at, worth in enumerate(worths) if not _differs(worth, max(worths)))
+            self._note(fork, fork.who.side.index, [one(at == best) for at in range(fork.width)], worths, found)
+            return best
+        (first, _), (second, width) = sides = self.graph.detail[node]
+        rows, columns = sealed_play(sides, below)
+        by_row = [blend(below[at * width : (at + 1) * width], columns)[first] for at in range(len(rows))]
+        self._note(fork, first, rows, by_row, found)
+        self._note(fork, second, columns, [blend(below[at::width], rows)[second] for at in range(width)], found)
+        return rows.index(max(rows)) * len(columns) + columns.index(max(columns))
+
+    def _note(self, fork: Fork, side: int, plays: list[Any], worths: list[Any], found: list[Decision]) -> None:
+        best = max(worths)
+        if max(plays) == 1 and not _differs(min(worths), best):
+            return
+        table = self.table
+        askers = [(who, menu) for who, menu in zip(fork.askers, fork.menus, strict=True) if who.side.index == side]
+        labels = [""]
+        for who, menu in askers or [(fork.who, fork.options)]:
+            named = f"{who.name}: " if len(askers) > 1 else ""
+            words = [named + label_of(table, fork, option) for option in menu]
+            labels = [f"{before}, {word}" if before else word for before in labels for word in words]
+        asked = askers[0][0] if len(askers) == 1 else table.sides[side] if askers else fork.who
+        options = [
+            Alternative(label, play, worth, best - worth if _differs(worth, best) else 0 * worth)
+            for label, play, worth in zip(labels, plays, worths, strict=True)
+        ]
+        found.append(Decision(table.sides[side].name, prompt(table, fork.ask, asked) or fork.ask.key, options))
+
+    def _value(self, node: int) -> Sequence[Any]:
+        value = self.values[node]
+        return value if isinstance(value, tuple) else list(value.tolist())
+
+    def _payoff(self, outcome: Any) -> tuple[Fraction, ...]:
+        sides = len(self.table.sides)
+        if outcome == _DRAW:
+            return (*[Fraction(1, sides)] * sides, Fraction(1), Fraction(0))
+        return (*[Fraction(outcome == side) for side in range(sides)], Fraction(0), Fraction(outcome == CUT_OFF))
+
+    def _exact_layers(self) -> Layers | None:
+        """None if states recur, or if the round cap can cut short a game whose states leave the round out."""
+        graph = self.graph
+        if len(graph.edges) > _MAX_EXACT_EDGES:
+            return None
+        layers = Layers(graph)
+        if layers.loops or (not graph.by_round and _most_rounds(graph, layers) > self.table.scenario.max_rounds):
+            return None
+        return layers
+
+
+def label_of(table: Table, fork: Fork, option: object) -> str:
+    if fork.ask is ACT:
+        return table.arena.label(table, option) if isinstance(option, Action) else "pass"
+    return option_label(table, fork.ask, option)
+
+
+def _differs(first: Number, second: Number) -> bool:
+    return abs(float(first - second)) > 1e-9 if isinstance(first, float) else first != second
+
+
+def _most_rounds(graph: Graph, layers: Layers) -> int:
+    most = [0] * len(graph.kind)
+    for node in layers.order:
+        most[node] = (graph.kind[node] == ROUND) + max((most[child] for child in graph.children(node)), default=0)
+    return most[0]
