@@ -1,0 +1,287 @@
+"""Holds the open tables. Every change passes through here: carried out, saved, and only then told."""
+
+import asyncio
+import json
+import logging
+import secrets
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from turnsmith.engine.game import Game
+from turnsmith.engine.live import LiveGame
+from turnsmith.engine.scenario import Scenario
+from turnsmith.errors import BadInput, TurnsmithError
+from turnsmith.files.journals import Journal, header_of, resume_game, start_game
+from turnsmith.web.limits import MAX_ONLOOKERS, MAX_SCREENS_A_SEAT, MAX_TABLE_UNITS, MAX_UNATTENDED_ROUNDS, Refusal
+from turnsmith.web.room import Room, checked_seats
+from turnsmith.web.shelf import Shelf
+from turnsmith.web.state import BOT, HOST, ONLOOKER, PERSON, TableState, digest, new_question_id
+from turnsmith.web.store import Store
+
+T = TypeVar("T")
+Json = dict[str, Any]
+
+HEARTBEAT_SECONDS = 10
+_RECEIPTS = 64
+_IDLE_ROOMS = 20
+
+log = logging.getLogger("turnsmith")
+
+
+class Hall:
+    """Games run in worker threads, so that a thinking bot or a slow disk holds up no other table."""
+
+    def __init__(self, store: Store, shelf: Shelf) -> None:
+        self.store = store
+        self.shelf = shelf
+        self.rooms: dict[str, Room] = {}
+        self._loading = asyncio.Lock()
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    async def create(self, data: Json, settings: Mapping[str, Any]) -> Room:
+        return self._admit(await asyncio.to_thread(self._create, data, dict(settings)))
+
+    async def import_journal(self, journal: Journal, name: str, rewind: bool) -> Room:
+        return self._admit(await asyncio.to_thread(self._import, journal, name, rewind))
+
+    async def room(self, id: str, rewind: bool = False) -> Room:
+        if id not in self.rooms:
+            async with self._loading:
+                if id not in self.rooms:
+                    self._admit(await asyncio.to_thread(self._load, id, rewind))
+        return self.rooms[id]
+
+    async def delete(self, id: str) -> None:
+        async with self._loading:
+            room = self.rooms.get(id)
+            if room is not None:
+                async with room.lock:
+                    self._drop(room)
+            await asyncio.to_thread(self.store.delete, id)
+
+    async def read(self, room: Room, work: Callable[[], T]) -> T:
+        return await asyncio.shield(self._spawn(self._locked(room, work)))
+
+    async def change(self, room: Room, role: str, work: Callable[[], object], request: str | None = None) -> str | None:
+        """Returns the role's new screen once the change is on disk. A repeated `request` does nothing more."""
+        receipt = None if request is None else digest(f"{role} {request}")[:16]
+
+        def commit() -> str | None:
+            state = room.state
+            if not state.knows(role):
+                raise Refusal(401, "unknown-token", "The host has freed your seat.")
+            if receipt not in state.receipts:
+                try:
+                    work()
+                except (BadInput, Refusal):
+                    raise
+                except Exception:
+                    room.closed = True
+                    raise
+                if receipt is not None:
+                    state.receipts = [*state.receipts, receipt][-_RECEIPTS:]
+                self._save(room)
+                self._redraw(room)
+            return room.frame(role) if state.knows(role) else None
+
+        return await self.read(room, commit)
+
+    def admit_screen(self, room: Room, role: str) -> None:
+        most = MAX_ONLOOKERS if role == ONLOOKER else MAX_SCREENS_A_SEAT
+        if len(room.listeners.get(role, ())) >= most:
+            raise Refusal(429, "too-many-screens", f"At most {most} screens can show this view. Close one.")
+
+    async def updates(self, room: Room, role: str, allowed: Callable[[], bool]) -> AsyncIterator[str]:
+        """Server-sent events. Each is the whole screen, sent only when this role's screen has changed."""
+        woken = asyncio.Event()
+        room.listeners.setdefault(role, set()).add(woken)
+        sent = None
+        beat = time.monotonic() + HEARTBEAT_SECONDS
+        try:
+            await self.read(room, lambda: self._redraw(room))
+            while not room.closed and allowed() and (frame := room.frames.get(role)) is not None:
+                woken.clear()
+                if frame != sent:
+                    sent = frame
+                    yield f"data: {stamped(room, frame)}\n\n"
+                    continue
+                try:
+                    async with asyncio.timeout(beat - time.monotonic()):
+                        await woken.wait()
+                except TimeoutError:
+                    # At fixed times, since a heartbeat put off by a change would tell of it.
+                    beat = time.monotonic() + HEARTBEAT_SECONDS
+                    yield ":\n\n"
+        except Refusal:
+            return
+        finally:
+            room.listeners[role].discard(woken)
+            if not room.listeners[role]:
+                del room.listeners[role]
+                if HOST in room.listeners and not room.closed:
+                    self._spawn(self._locked(room, lambda: self._redraw(room)))
+
+    def wake_all(self) -> None:
+        for room in self.rooms.values():
+            _wake(room)
+
+    def close(self) -> None:
+        for room in list(self.rooms.values()):
+            self._drop(room)
+
+    async def _locked(self, room: Room, work: Callable[[], T]) -> T:
+        async with room.lock:
+            if room.closed:
+                raise Refusal(503, "try-again", "The table is being reopened. Try again.")
+            try:
+                return await asyncio.to_thread(work)
+            finally:
+                if room.closed:
+                    # Memory may be ahead of the disk, so the next request reads the table afresh.
+                    self._drop(room)
+                else:
+                    _wake(room)
+                    self._time_window(room)
+
+    def _spawn(self, work: Any) -> "asyncio.Task[Any]":
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def _finished(self, task: "asyncio.Task[Any]") -> None:
+        self._tasks.discard(task)
+        if not task.cancelled():
+            task.exception()  # whoever awaited it has reported it
+
+    def _time_window(self, room: Room) -> None:
+        if room.timer is not None:
+            room.timer.cancel()
+        closes = None if room.window is None else room.window.closes()
+        if closes is not None:
+            delay = max(0.0, closes - room.state.now()) + 0.002
+            room.timer = asyncio.get_running_loop().call_later(delay, lambda: self._spawn(self._close_window(room)))
+
+    async def _close_window(self, room: Room) -> None:
+        # A table that nobody is looking at waits, or bots would play on past their absent opponents.
+        window = room.window
+        if window is None or not (room.attended() or window.tapped is not None or window.claimed is not None):
+            return
+        try:
+            await self.change(room, HOST, room.close_window_if_due)
+        except TurnsmithError as error:
+            log.warning("%s", error)
+
+    def _redraw(self, room: Room) -> None:
+        room.outdate()
+        for role in list(room.listeners):
+            if room.state.knows(role):
+                room.frame(role)
+
+    def _save(self, room: Room, header: bool = False) -> None:
+        state = room.state
+        state.now()
+        state.updated = time.time()
+        kept, records = room.game.unsaved()
+        first, lines = (0, [header_of(room.game), *room.game.records]) if header else (kept + 1, records)
+        try:
+            self.store.save(room.id, room.summary(), state.to_json(), first, lines)
+        except Exception:
+            room.closed = True
+            raise
+        room.game.mark_saved()
+
+    def _admit(self, room: Room) -> Room:
+        stale = time.time() - 600
+        idle = [each for each in self.rooms.values() if not each.listeners and each.state.updated < stale]
+        for each in idle[:-_IDLE_ROOMS]:
+            if not each.lock.locked():
+                self._drop(each)
+        self.rooms[room.id] = room
+        self._time_window(room)
+        return room
+
+    def _drop(self, room: Room) -> None:
+        room.closed = True
+        if room.timer is not None:
+            room.timer.cancel()
+        if self.rooms.get(room.id) is room:
+            del self.rooms[room.id]
+        _wake(room)
+
+    def _create(self, data: Json, settings: Json) -> Room:
+        data = self.shelf.vetted(data)
+        if isinstance(data.get("system"), str):
+            if not data.get("sides"):
+                starter = self.shelf.starter(data["system"])
+                rules = data.get("rules", {})
+                starter.pop("arena", None)
+                data = {**starter, **data, "rules": starter["rules"] | rules if isinstance(rules, dict) else rules}
+            if not data.get("arena") and self.shelf.system(data["system"]).arena != "none":
+                data["arena"] = "tabletop"
+        scenario = self.shelf.build(data)
+        _check_size(scenario)
+        scenario.max_rounds = min(scenario.max_rounds, MAX_UNATTENDED_ROUNDS)
+        # Whoever claims a seat sees its hidden units, so such a seat is not left open unasked.
+        seats = {each.id: HOST if any(u.hidden for u in each.units) else PERSON for each in Game(scenario).players}
+        seats |= checked_seats(list(seats), settings.pop("seats", {}))
+        state = TableState(settings.pop("name", "") or scenario.system.title, seats, **settings)
+        game = start_game(scenario, state.people(), typed_dice=state.typed_dice, hosted=True, now=state.now())
+        return self._first_save(state, game)
+
+    def _import(self, journal: Journal, name: str, rewind: bool) -> Room:
+        scenario = self.shelf.build(journal.header["scenario"])
+        _check_size(scenario)
+        header = {**journal.header, "scenario": scenario.to_data()}
+        header["scenario"]["max_rounds"] = min(scenario.max_rounds, MAX_UNATTENDED_ROUNDS)
+        game = self._resume(replace(journal, header=header), rewind)
+        seats = {player.id: HOST if player.id in game.people else BOT for player in game.table.players}
+        state = TableState(name or scenario.system.title, seats, game.typed_dice, window_held=True)
+        times = [record["t"] for record in game.records if "t" in record]
+        state.skipped = time.time() - times[-1] if times else 0.0
+        return self._first_save(state, game)
+
+    def _first_save(self, state: TableState, game: LiveGame) -> Room:
+        room = Room(secrets.token_hex(6), state, game)
+        self._save(room, header=True)
+        return room
+
+    def stored(self, id: str) -> tuple[TableState, Journal]:
+        saved = self.store.state(id)
+        if saved is None:
+            raise Refusal(404, "no-table", "There is no such table. The host may have deleted it.")
+        state = TableState(**saved)
+        journal = self.store.journal(id)
+        journal.header |= {"people": sorted(state.people()), "typed_dice": state.typed_dice}
+        return state, journal
+
+    def _load(self, id: str, rewind: bool) -> Room:
+        state, journal = self.stored(id)
+        room = Room(id, state, self._resume(journal, rewind))
+        if rewind:
+            state.question = new_question_id()
+        if rewind or room.game.unsaved()[1]:
+            self._save(room)
+        return room
+
+    def _resume(self, journal: Journal, rewind: bool) -> LiveGame:
+        header = {**journal.header, "scenario": self.shelf.vetted(journal.header["scenario"])}
+        return resume_game(replace(journal, header=header), allow_code=True, rewind=rewind)
+
+
+def stamped(room: Room, frame: str) -> str:
+    """With the table's time, from which every screen works out the same clocks."""
+    return f'{{"now":{json.dumps(round(room.state.now(), 3))},{frame[1:]}'
+
+
+def _wake(room: Room) -> None:
+    for listeners in room.listeners.values():
+        for woken in listeners:
+            woken.set()
+
+
+def _check_size(scenario: Scenario) -> None:
+    if sum(unit.get("count", 1) for side in scenario.sides for unit in side.units) > MAX_TABLE_UNITS:
+        raise BadInput(f"A live table holds at most {MAX_TABLE_UNITS} units.")

@@ -1,0 +1,42 @@
+"""The pages. Each is a fixed shell that fetches all it shows from the API."""
+
+from pathlib import Path
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+STATIC = Path(__file__).parent / "static"
+
+# Windows looks these up in its registry, where scripts are often plain text and so refused by browsers.
+_TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
+
+router = APIRouter(include_in_schema=False)
+
+
+def page(name: str) -> HTMLResponse:
+    return HTMLResponse((STATIC / name).read_text(encoding="utf-8"))
+
+
+class Assets(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["cache-control"] = "no-cache"
+        if Path(path).suffix in _TYPES:
+            response.headers["content-type"] = _TYPES[Path(path).suffix]
+        return response
+
+
+@router.get("/")
+@router.get("/new")
+async def home() -> HTMLResponse:
+    return page("home.html")
+
+
+@router.get("/tables/{id}")
+@router.get("/join/{code}")
+@router.get("/watch/{code}")
+async def table() -> HTMLResponse:
+    return page("table.html")

@@ -1,0 +1,150 @@
+"""The systems that this server offers, described for forms, and the only way from uploaded data to a scenario."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from turnsmith.bots.catalogue import BOTS, bot_names
+from turnsmith.engine.game import Game
+from turnsmith.engine.options import STANDINGS, Option, written
+from turnsmith.engine.scenario import CORE_UNIT_KEYS, Scenario
+from turnsmith.engine.system import System
+from turnsmith.errors import BadInput, quoted
+from turnsmith.files import catalogue, scenarios, validation
+
+Json = dict[str, Any]
+
+# The shape of a list that no starter shows, so that a form can offer its columns.
+_EXAMPLES: Json = {"buttons": [{"name": "Dagger", "cost": 9}], "at": [2, 2]}
+
+
+class Shelf:
+    """A house rule goes by its file's name. Only files given on the command line are ever run."""
+
+    def __init__(self, rules: Sequence[Path] = ()) -> None:
+        self._rules: dict[str, str] = {}
+        for path in rules:
+            if not catalogue.is_rule_file(path.name):
+                raise BadInput(f"--rule takes a house rule's .py file, not {quoted(str(path))}.")
+            if self._rules.setdefault(path.name, str(path.resolve())) != str(path.resolve()):
+                raise BadInput(f"Two house rules are called {path.name}. Rename one.")
+            self.system(path.name)
+
+    def reference(self, name: str) -> str:
+        """What the catalogue may be asked for, with code allowed, when data names this system."""
+        if not catalogue.is_rule_file(name):
+            return name
+        file = _file_name(name)
+        if file not in self._rules:
+            raise BadInput(
+                f"The system {quoted(file)} is a Python file, and an upload never runs code. "
+                "If you trust it, start the server with --rule and the path of that file."
+            )
+        return self._rules[file]
+
+    def system(self, name: str) -> System:
+        return catalogue.find_system(self.reference(name), allow_code=True)
+
+    def vetted(self, data: Mapping[str, Any]) -> Json:
+        """Scenario data that is safe to build with code allowed."""
+        given = validation.table_of(data, "A scenario")
+        if isinstance(given.get("system"), str):
+            given["system"] = self.reference(given["system"])
+        return given
+
+    def build(self, data: Mapping[str, Any]) -> Scenario:
+        return validation.build(self.vetted(data), "The scenario", allow_code=True)
+
+    def name_of(self, scenario: Scenario) -> str:
+        return _file_name(scenario.system_ref)
+
+    def starter(self, name: str) -> Json:
+        return {**scenarios.parse(catalogue.starter_text(self.system(name)), name), "system": name}
+
+    def listing(self) -> list[Json]:
+        return [self._outline(name) for name in [*self._rules, *catalogue.system_names()]]
+
+    def describe(self, name: str) -> Json:
+        system = self.system(name)
+        starter = self.starter(name)
+        examples = dict(_EXAMPLES)
+        for unit in [unit for side in starter["sides"] for unit in side["units"]]:
+            examples.update(unit)
+        arenas = [] if system.arena == "none" else [catalogue.find_arena(arena)() for arena in catalogue.ARENAS]
+        return {
+            **self._outline(name),
+            "arena": system.arena,
+            "sides": list(system.sides),
+            "options": _options(system.options),
+            "presets": {
+                preset: {key: written(value) for key, value in values.items()}
+                for preset, values in system.presets.items()
+            },
+            "unit_keys": _options([*CORE_UNIT_KEYS, *system.unit_keys], examples),
+            "side_keys": _options(system.side_keys),
+            "arenas": [
+                {
+                    "name": arena.name,
+                    "summary": arena.summary,
+                    "options": _options(arena.options),
+                    "unit_keys": _options(arena.unit_keys, examples),
+                }
+                for arena in arenas
+            ],
+            "bots": [{"name": bot, "help": BOTS.get(bot, "")} for bot in bot_names(system)],
+            "starter": starter,
+        }
+
+    def _outline(self, name: str) -> Json:
+        system = self.system(name)
+        return {
+            "name": _file_name(name),
+            "title": system.title,
+            "summary": system.summary,
+            "source": system.source,
+            "house": name not in catalogue.BUILT_IN,
+        }
+
+
+def understood(scenario: Scenario) -> Json:
+    """A checked scenario's seats and rules, for the set-up form."""
+    players = [
+        {
+            "id": player.id,
+            "name": player.name,
+            "side": player.side.name,
+            "units": [unit.name for unit in player.units],
+            "hidden": any(unit.hidden for unit in player.units),
+        }
+        for player in Game(scenario).players
+    ]
+    return {"players": players, "warnings": scenario.warnings, "clauses": clauses(scenario)}
+
+
+def clauses(scenario: Scenario) -> list[Json]:
+    return [
+        {"standing": clause.standing, "meaning": STANDINGS.get(clause.standing, ""), "text": clause.text}
+        for clause in [*scenario.clauses(), *scenario.filled(scenario.arena().clauses)]
+    ]
+
+
+def _file_name(name: str) -> str:
+    return re.split(r"[\\/]", name.strip())[-1]
+
+
+def _options(options: Iterable[Option[Any]], examples: Mapping[str, Any] | None = None) -> list[Json]:
+    return [
+        {
+            "key": option.key,
+            "kind": option.kind,
+            "default": written(option.default),
+            "help": option.help,
+            "standing": option.standing,
+            "low": option.low,
+            "high": option.high,
+            "choices": option.choices,
+            "example": (examples or {}).get(option.key) if option.kind == "data" else None,
+        }
+        for option in options
+    ]

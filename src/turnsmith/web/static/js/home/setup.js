@@ -1,0 +1,138 @@
+// The form that sets a table up: where the game is played, who is in it, who sits where, and by which rules.
+
+import { api } from "../api.js";
+import { h, render } from "../dom.js";
+import { forcesEditor } from "../forces.js";
+import { optionsForm } from "../options.js";
+import { SEAT_KINDS, settingsFields } from "../settings.js";
+import { attempt, button, capital, clausesView, field, icon, segments, select, topBar } from "../ui.js";
+
+export async function setUp(app, name, given) {
+  const system = await api("GET", `/api/systems/${encodeURIComponent(name)}`);
+  const scenario = given ?? { ...system.starter, arena: system.arenas.length ? "tabletop" : "none" };
+  const settings = { name: "", typed_dice: false, window_seconds: 2, turn_seconds: 0 };
+  const seats = {};
+  let checked = { players: [], warnings: [], clauses: [] };
+  let problem = "";
+  let checks = 0;
+  let timer;
+  let starting = false;
+
+  const arena = () => system.arenas.find((each) => each.name === scenario.arena);
+  const options = () => [...system.options, ...(arena()?.options ?? [])];
+  const seatOf = (player) => seats[player.id] ?? (player.hidden ? "host" : "person");
+
+  /** Another arena's options stay in the form, in case the host goes back to it, but are not sent. */
+  function data() {
+    const known = new Set([...options().map(({ key }) => key), "preset"]);
+    return { ...scenario, rules: Object.fromEntries(Object.entries(scenario.rules).filter(([key]) => known.has(key))) };
+  }
+
+  async function check() {
+    const mine = ++checks;
+    const outcome = await api("POST", "/api/scenarios/check", { scenario: data() }).catch((error) => error);
+    if (mine !== checks) return;
+    problem = outcome instanceof Error ? capital(outcome.message.replace(/^The scenario: /, "")) : "";
+    if (!problem) checked = outcome;
+    draw();
+  }
+
+  function changed() {
+    clearTimeout(timer);
+    timer = setTimeout(check, 200);
+    draw();
+  }
+
+  async function start() {
+    starting = true;
+    draw();
+    await check();
+    const seated = Object.fromEntries(checked.players.map((player) => [player.id, seatOf(player)]));
+    const table = !problem && (await attempt(() => api("POST", "/api/tables", { ...settings, scenario: data(), seats: seated })));
+    starting = false;
+    if (table) location.assign(`/tables/${table.id}`);
+    else draw();
+  }
+
+  function arenaCard({ name: key, summary }) {
+    const onchange = () => ((scenario.arena = key), changed());
+    const radio = h("input", { type: "radio", name: "arena", checked: key === scenario.arena, onchange });
+    return h("label.card.choice", radio, h("span", h("b", capital(key)), h("span.help", summary)));
+  }
+
+  function seatRow(player) {
+    const side = scenario.sides.find((each) => each.name.trim() === player.side);
+    const bots = system.bots.map((bot) => [bot.name, capital(bot.name)]);
+    const bot = side?.bot ?? "tactician";
+    const about = [player.name !== player.side && player.side, player.units.length > 0 && summary(player.units)];
+    return h(
+      "li.seat-row",
+      { key: player.id },
+      h(".grow", h("b", player.name), h(".help", about.filter(Boolean).join(" · "))),
+      seatOf(player) === "bot" &&
+        side &&
+        select(bots.some(([key]) => key === bot) ? bots : [[bot, bot], ...bots], bot, (key) => ((side.bot = key), changed()), {
+          "aria-label": `Bot of ${player.side}`,
+          class: "fit",
+        }),
+      segments(`Who plays ${player.name}`, SEAT_KINDS, seatOf(player), (kind) => ((seats[player.id] = kind), draw())),
+    );
+  }
+
+  function presets() {
+    const names = Object.keys(system.presets);
+    const apply = (preset) => () => (Object.assign(scenario.rules, system.presets[preset]), changed());
+    const reset = () => ((scenario.rules = structuredClone(starterRules)), changed());
+    return h(".row", names.map((preset) => button(`Preset: ${preset}`, apply(preset), { kind: "small" })), button("Reset", reset, { kind: "small" }));
+  }
+
+  function draw() {
+    const seatAll = (kind) => () => (checked.players.forEach((player) => (seats[player.id] = kind)), draw());
+    const named = h("input", { value: settings.name, placeholder: system.title, maxlength: 100, oninput: (event) => (settings.name = event.currentTarget.value) });
+    const changes = Object.keys(data().rules).filter((key) => String(scenario.rules[key]) !== String(starterRules[key] ?? options().find((each) => each.key === key)?.default));
+    render(
+      app,
+      topBar("tables"),
+      h(
+        "main.page.setup",
+        h("section.hero", h("a.back", { href: "/" }, icon("back"), "All systems"), h("h1", system.title), h("p", system.summary)),
+        system.arenas.length > 0 &&
+          h("section", h("h2.heading", "Where it is played"), h(".choices", [...system.arenas].sort(tabletopFirst).map(arenaCard))),
+        h("section", h("h2.heading", system.arenas.length ? "Sides and units" : "Sides"), forcesEditor(scenario, system, changed)),
+        h(
+          "section",
+          h(".row.heading", h("h2.grow", "Seats"), button("All on this device", seatAll("host"), { kind: "small", icon: "screen" })),
+          h("ul.card.lines", checked.players.map(seatRow)),
+        ),
+        h(
+          "section",
+          h("h2.heading", "At the table"),
+          h(".card.options", field("Name of the game", named), settingsFields(settings, (change) => (Object.assign(settings, change), draw()))),
+        ),
+        h(
+          "section.stack",
+          h("details.card", { key: "options" }, h("summary", "Change the rules", changes.length > 0 && h("span.tag", `${changes.length} changed`)), h(".stack", presets(), optionsForm(options(), scenario.rules, changed))),
+          h("details.card", { key: "clauses" }, h("summary", "Read the rules"), clausesView(checked.clauses)),
+          checked.warnings.map((warning) => h("p.notice", warning)),
+        ),
+      ),
+      h(
+        "footer.start-bar",
+        h("p.grow", { class: problem ? "problem" : "help", role: "status" }, problem || `${checked.players.length} seats. You can change them during the game.`),
+        button("Start the table", start, { kind: "primary", disabled: starting || Boolean(problem) }),
+      ),
+    );
+  }
+
+  const starterRules = structuredClone(scenario.rules);
+  document.title = `${system.title} · Turnsmith`;
+  await check();
+}
+
+function tabletopFirst(a, b) {
+  return (b.name === "tabletop") - (a.name === "tabletop");
+}
+
+function summary(names) {
+  return names.length > 3 ? `${names.slice(0, 2).join(", ")} and ${names.length - 2} more` : names.join(", ");
+}

@@ -1,0 +1,105 @@
+// The ground, for arenas that have one: an open table or a grid of squares.
+
+import { h } from "./dom.js";
+import { initials, sideLook } from "./sides.js";
+
+/**
+ * `reach` is a prompt's free answer (a point or squares), `targets` the ids of units that can be tapped, and
+ * `picked` the place marked so far. `onPlace([x, y])` and `onUnit(unit)` hear taps.
+ */
+export function mapView(view, { reach, targets = [], picked, onPlace, onUnit } = {}) {
+  const { map } = view;
+  if (!map) return null;
+  const grid = map.kind === "grid";
+  const half = grid ? 0.5 : 0;
+  const size = grid ? 0.42 : Math.max(map.width, map.height) / 36;
+  const margin = grid ? 0 : size * 1.4;
+  const centre = ([x, y]) => [x + half, y + half];
+  const living = view.units.filter((unit) => unit.at);
+
+  function onclick(event) {
+    const spot = new DOMPoint(event.clientX, event.clientY).matrixTransform(event.currentTarget.getScreenCTM().inverse());
+    const away = (at) => Math.hypot(centre(at)[0] - spot.x, centre(at)[1] - spot.y);
+    const [foe] = living.filter((unit) => targets.includes(unit.id)).sort((a, b) => away(a.at) - away(b.at));
+    if (foe && away(foe.at) < size * 1.2) onUnit(foe);
+    else if (reach) onPlace(nearestPlace(map, reach, [spot.x - half, spot.y - half]));
+  }
+
+  const arrow = (from, to, style) => {
+    const [[x1, y1], [x2, y2]] = [centre(from), centre(to)];
+    return h("g.path", { style }, h("line", { x1, y1, x2, y2 }), h("circle", { cx: x2, cy: y2, r: size * 0.8 }));
+  };
+  const token = (unit) => {
+    const look = sideLook(view, unit.side);
+    const [x, y] = centre(unit.at);
+    const state = [view.turn?.id === unit.id && "acting", targets.includes(unit.id) && "target", unit.hidden && "lurking"];
+    return h(
+      "g.token",
+      { key: unit.id, class: state, style: `${look.style}; transform: translate(${x}px, ${y}px) scale(${size / 10})` },
+      h("circle.ring", { r: 14.5 }),
+      h("path", { d: look.shape, transform: "scale(10)" }),
+      h("text", { y: 3.5 }, initials(unit.name)),
+    );
+  };
+  const told = living.map((unit) => `${unit.name} at ${unit.at.map((n) => +n.toFixed(1)).join(", ")}`).join("; ");
+  const svg = h(
+    "svg.map",
+    {
+      class: (reach || targets.length) && "tappable",
+      viewBox: `${-margin} ${-margin} ${map.width + 2 * margin} ${map.height + 2 * margin}`,
+      style: grid ? `min-width: ${map.width * 17}px` : null,
+      role: "img",
+      "aria-label": `Map. ${told}`,
+      onclick,
+    },
+    h("g.ground", grid ? squares(map) : openGround(map)),
+    h("g.range", reach && range(reach)),
+    living.filter((unit) => unit.heading).map((unit) => arrow(unit.at, unit.heading, sideLook(view, unit.side).style)),
+    picked && reach && arrow(reach.from, picked, "--side: var(--accent)"),
+    h("g.tokens", living.map(token)),
+  );
+  return h(".map-frame", svg);
+}
+
+/** A tap beyond the limit means "as far as I can that way". */
+export function nearestPlace(map, reach, [x, y]) {
+  if (reach.squares) {
+    const away = (square) => Math.hypot(square[0] - x, square[1] - y);
+    return reach.squares.reduce((best, square) => (away(square) < away(best) ? square : best)).slice(0, 2);
+  }
+  const within = (number, most) => Math.min(most, Math.max(0, number));
+  const [dx, dy] = [within(x, map.width) - reach.from[0], within(y, map.height) - reach.from[1]];
+  const share = Math.min(1, (reach.within - 0.008) / Math.hypot(dx, dy));
+  return [reach.from[0] + dx * share, reach.from[1] + dy * share].map((number) => +number.toFixed(2));
+}
+
+function openGround({ width, height }) {
+  const step = Math.max(1, Math.round(Math.max(width, height) / 12));
+  let lines = "";
+  for (let x = step; x < width; x += step) lines += `M${x} 0V${height}`;
+  for (let y = step; y < height; y += step) lines += `M0 ${y}H${width}`;
+  return [h("rect.floor", { width, height }), h("path.lines", { d: lines })];
+}
+
+function squares({ width, height, rows }) {
+  const every = (sign, shape) =>
+    rows.flatMap((row, y) => [...row].map((held, x) => (held === sign ? `M${x} ${y}${shape}` : ""))).join("");
+  let lines = "";
+  for (let x = 1; x < width; x += 1) lines += `M${x} 0V${height}`;
+  for (let y = 1; y < height; y += 1) lines += `M0 ${y}H${width}`;
+  return [
+    h("rect.floor", { width, height }),
+    h("path.lines", { d: lines }),
+    h("path.wall", { d: every("#", "h1v1h-1z") }),
+    h("path.pit", { d: every("O", "m.15.5a.35.35 0 1 0 .7 0a.35.35 0 1 0-.7 0") }),
+    h("path.treasure", { d: every("$", "m.2.42l.15-.17h.3l.15.17l-.3.36z") }),
+  ];
+}
+
+function range(reach) {
+  if (!reach.squares) return h("circle", { cx: reach.from[0], cy: reach.from[1], r: reach.within });
+  return reach.squares.map(([x, y, cost]) => [
+    h("rect", { x: x + 0.05, y: y + 0.05, width: 0.9, height: 0.9, rx: 0.12 }),
+    reach.priced && h("text", { transform: `translate(${x + 0.5} ${y + 0.66}) scale(.045)` }, cost),
+  ]);
+}

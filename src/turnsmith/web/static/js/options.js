@@ -1,0 +1,129 @@
+// Forms made from the options that a system or arena declares.
+
+import { h } from "./dom.js";
+import { button, capital, iconButton, select, standingTag, toggle } from "./ui.js";
+
+const INITIALISMS = new Set(["hp", "rp", "ap", "ip", "chq"]);
+
+export function optionLabel(key) {
+  const words = key.split(/[_-]/).map((word) => (INITIALISMS.has(word) ? word.toUpperCase() : word));
+  return capital(words.join(" "));
+}
+
+/** Edits `values` in place; a key that is absent takes its default. The server checks whatever is typed. */
+export function optionsForm(options, values, changed, { standings = true } = {}) {
+  const once = [...new Map(options.map((option) => [option.key, option])).values()];
+  return h(".options", once.map((option) => optionField(option, values, changed, standings)));
+}
+
+function optionField(option, values, changed, standings) {
+  const { key, kind } = option;
+  const set = (value) => {
+    if (value === undefined) delete values[key];
+    else values[key] = value;
+    changed();
+  };
+  const name = optionLabel(key);
+  const label = [name, standings && standingTag(option.standing)];
+  const value = values[key] ?? option.default;
+  if (kind === "flag") return h(".option", { key }, toggle(label, Boolean(value), set, option.help));
+  const structured = kind === "data" && isStructured(option.example ?? value);
+  const multiline = String(values[key] ?? "").includes("\n") || key === "map";
+  let control;
+  if (structured) control = structure(option, values[key], set);
+  else if (kind === "choice") control = choice(option, value, set, name);
+  else if (multiline) control = textArea(values[key] ?? "", set, name);
+  else control = optionInput(option, values[key], set);
+  return h(
+    ".option.field",
+    { key, class: (structured || multiline) && "whole" },
+    h("span.label", label),
+    control,
+    h("span.help", option.help),
+  );
+}
+
+function choice(option, value, set, name) {
+  const choices = Object.entries(option.choices).map(([key, help]) => [key, help ? `${capital(key)}: ${help}` : capital(key)]);
+  const unset = option.default in option.choices ? [] : [["", "None"]];
+  return select([...unset, ...choices], value ?? "", (key) => set(key || undefined), { "aria-label": name });
+}
+
+function textArea(value, set, name) {
+  const oninput = (event) => set(event.currentTarget.value);
+  return h("textarea.code", { rows: 12, wrap: "off", spellcheck: "false", value, oninput, "aria-label": name });
+}
+
+export function optionInput(option, value, set, label = optionLabel(option.key)) {
+  const numeric = option.kind === "number" || option.kind === "decimal";
+  const oninput = ({ currentTarget: { value: text } }) => {
+    if (!text.trim()) set(undefined);
+    else set(option.kind === "data" ? typed(text, option.example ?? option.default) : numeric ? number(text) : text);
+  };
+  return h("input", {
+    value: shown(value),
+    placeholder: shown(option.default),
+    inputmode: numeric && option.low >= 0 && option.low !== null ? "decimal" : null,
+    autocomplete: "off",
+    "aria-label": label,
+    oninput,
+  });
+}
+
+function shown(value) {
+  if (value === undefined || value === null) return "";
+  if (typeof value !== "object") return String(value);
+  return Array.isArray(value) && value.every((part) => typeof part !== "object") ? value.join(", ") : JSON.stringify(value);
+}
+
+function number(text) {
+  return /^\s*[+-]?\d+(\.\d+)?\s*$/.test(text) ? Number(text) : text.trim();
+}
+
+/** Text as data, in the shape of `like` where that is a list. */
+function typed(text, like) {
+  if (/^\s*[[{]/.test(text)) {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return text;
+    }
+  }
+  const listed = text.includes(",") || (Array.isArray(like) && typeof like[0] === "string");
+  return listed ? text.split(",").filter((part) => part.trim()).map(number) : number(text);
+}
+
+function isStructured(value) {
+  return value?.constructor === Object || (Array.isArray(value) && value[0]?.constructor === Object);
+}
+
+/** A list of records is edited as rows, and a table as pairs of name and value. */
+function structure(option, value, set) {
+  const like = option.example ?? option.default ?? value;
+  const name = optionLabel(option.key);
+  const listed = Array.isArray(value ?? like);
+  const pairs = (table) => Object.entries(table).map(([key, held]) => ({ name: key, value: held }));
+  const given = structuredClone(value ?? option.default ?? (listed ? [] : {}));
+  const rows = listed ? given : pairs(given);
+  const models = listed ? [...[like].flat(), ...rows] : pairs(like);
+  const columns = listed ? [...new Set(models.flatMap(Object.keys))] : ["name", "value"];
+  const save = () => set(listed ? rows : Object.fromEntries(rows.map((row) => [row.name ?? "", row.value ?? ""])));
+  const cell = (row, column) => {
+    const example = models.find((model) => model[column] !== undefined)?.[column];
+    const oninput = ({ currentTarget: { value: text } }) => {
+      if (!text.trim()) delete row[column];
+      else row[column] = column === "name" ? text : typed(text, example);
+      save();
+    };
+    return h("input", { value: shown(row[column]), "aria-label": `${name}: ${column}`, oninput });
+  };
+  return h(
+    ".records",
+    { style: `--columns: ${columns.length}` },
+    rows.length > 0 && h(".record.help", columns.map((column) => h("span", optionLabel(column)))),
+    rows.map((row, at) =>
+      h(".record", columns.map((column) => cell(row, column)), iconButton("close", "Remove", () => (rows.splice(at, 1), save()))),
+    ),
+    h(".row", button("Add", () => (rows.push({}), save()), { kind: "small", icon: "plus", "aria-label": `Add to ${name}` })),
+  );
+}

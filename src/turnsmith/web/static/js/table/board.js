@@ -1,0 +1,110 @@
+// Lays the whole table out. On a phone the three columns become one, with what I must do at the top.
+
+import { h } from "../dom.js";
+import { panelView } from "../panels.js";
+import { sideLook, sideMark } from "../sides.js";
+import { brand, button, iconButton } from "../ui.js";
+import { holding, unitLine, unitsView } from "../units.js";
+import { askView } from "./ask.js";
+import { banner } from "./banner.js";
+import { commandsView } from "./commands.js";
+import { figuresCard } from "./figures.js";
+import { groundView } from "./ground.js";
+import { addSheet, damageSheet, orderSheet, unitSheet } from "./host.js";
+import { menuSheet, storyLines, storySheet } from "./menu.js";
+import { inviteSheet, invitation } from "./seats.js";
+
+const MOST_OWN_UNITS = 4;
+
+export function boardView(table) {
+  const { link } = table;
+  const { view } = link;
+  const host = view.role === "host";
+  const editing = host && !view.over;
+  const chosen = editing ? (unit) => unitSheet(table, unit.id) : null;
+  const tools = (side) => editing && view.units.length > 0 && iconButton("plus", `Add to ${side.name}`, () => addSheet(table, side.id));
+  const panels = (stacked) => view.panels.filter((panel) => (panel.kind === "stack") === stacked).map((panel) => panelView(panel, view));
+  const unseated = !view.over && view.players.some((player) => player.seat === "person" && !player.claimed);
+  return [
+    bar(table),
+    !link.online && h("p.offline", { role: "status" }, "Reconnecting to the table…"),
+    h(
+      "main.board",
+      { class: [`as-${view.role}`, link.busy && "busy"] },
+      h(
+        ".column.middle",
+        h(".lead", banner(view), view.over ? figuresCard(table) : askView(table), panels(true)),
+        h(".near", view.role === "seat" && mine(view), groundView(table), commandsView(table)),
+      ),
+      h(
+        ".column.left",
+        unseated && view.role !== "seat" && table.mode !== "join" && !table.invited && invitation(table),
+        panels(false),
+        editing && hostTools(table),
+        story(table),
+      ),
+      h(".column.right", unitsView(view, { chosen, tools })),
+    ),
+  ];
+}
+
+function bar(table) {
+  const { link } = table;
+  const { view } = link;
+  const step = (name, label, key) =>
+    iconButton(name, label, () => link.act(`/${name}`, { question: view.question?.id }), {
+      disabled: !view[`can_${name}`],
+      "aria-disabled": link.busy,
+      "data-key": key,
+    });
+  const seats = view.players.filter((player) => player.mine);
+  return h(
+    "header.top.at-table",
+    brand(),
+    h("span.table-name.grow", view.name),
+    view.role === "seat" && h("span.me", sideMark(view, seats[0]?.side), seats.map((seat) => seat.name).join(", ")),
+    view.role === "host" && [
+      step("undo", "Undo", "z"),
+      step("redo", "Redo", "y"),
+      button("Seats", () => inviteSheet(table), { kind: "small seats", icon: "phone", "aria-label": "Seats" }),
+    ],
+    iconButton("menu", "Menu", () => menuSheet(table)),
+  );
+}
+
+function mine(view) {
+  const seats = view.players.filter((player) => player.mine);
+  const sides = view.sides.filter((side) => seats.some((seat) => seat.side === side.id));
+  const units = view.units.filter((unit) => unit.alive && seats.some((seat) => seat.id === unit.player));
+  const shared = [...sides, ...seats].flatMap((who) => who.resources);
+  const acting = units.filter((unit) => unit.id === view.turn?.id);
+  const shown = units.length > MOST_OWN_UNITS ? acting : units;
+  if (!shown.length && !shared.length) return null;
+  return h(
+    "section.card.force.mine",
+    { style: sideLook(view, seats[0].side).style, "aria-label": "Mine" },
+    h("header", h("h2.grow", "Mine"), shared.map(holding)),
+    h("ul", shown.map((unit) => h("li", { key: unit.id }, unitLine(unit, view)))),
+  );
+}
+
+function hostTools(table) {
+  const { view } = table.link;
+  if (!view.units.length) return null;
+  return h(
+    "section.host-tools",
+    { "aria-label": "Host's tools" },
+    button("Damage", () => damageSheet(table), { kind: "small", icon: "attack", "data-key": "d" }),
+    button("Add", () => addSheet(table, view.sides.at(-1).id), { kind: "small", icon: "plus", "data-key": "a" }),
+    view.order.length > 1 && button("Reorder", () => orderSheet(table), { kind: "small", icon: "sliders" }),
+  );
+}
+
+function story(table) {
+  const { view } = table.link;
+  return h(
+    "section.card.story",
+    h("header", h("h2.grow", "Story"), button("All", () => storySheet(table), { kind: "small quiet", "aria-label": "The whole story" })),
+    h("ol", storyLines(view.events.slice(-12).reverse())),
+  );
+}

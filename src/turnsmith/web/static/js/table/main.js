@@ -1,0 +1,74 @@
+// The table page, for the host, a player or a shared screen.
+
+import { api, hostInfo, recall, remember } from "../api.js";
+import { h, render } from "../dom.js";
+import { attempt, button, refreshSheets, topBar } from "../ui.js";
+import { tick } from "./banner.js";
+import { shortcut } from "./keys.js";
+import { boardView } from "./board.js";
+import { Link } from "./link.js";
+import { seatPicker } from "./seats.js";
+
+const app = document.getElementById("app");
+const [, mode, name] = location.pathname.split("/");
+
+function showProblem(message, ...tools) {
+  const card = h(".card.stack", h("h1", "This table is not open"), h("p", message), h(".row", tools, h("a.btn", { href: "/" }, "Home")));
+  render(app, topBar(null), h("main.page.narrow", card));
+}
+
+async function find() {
+  if (mode === "tables") {
+    const host = await hostInfo();
+    if (!host) throw new Error("This page is the host's. Scan the table's code to join.");
+    return { id: name, token: host.key };
+  }
+  const { id } = await api("GET", `/api/codes/${name}`);
+  if (mode === "join") remember("last-code", name);
+  return { id, token: (mode === "join" && recall(`seat.${id}`)) || name };
+}
+
+async function start() {
+  const { id, token } = await find();
+  /** What is on this device only. `draft` is half-made input, and goes when the question does. */
+  const table = { link: null, mode, draft: {}, showOdds: false, watching: mode !== "join", draw, sit };
+  let question;
+  let wasAsked = false;
+
+  function draw() {
+    const { view } = table.link;
+    if (!view) return;
+    const isNew = question !== view.question?.id;
+    if (isNew) [question, table.draft] = [view.question?.id, {}];
+    const hadFocus = app.contains(document.activeElement);
+    render(app, view.role === "onlooker" && !table.watching ? seatPicker(table) : boardView(table));
+    refreshSheets();
+    tick(table.link);
+    if (hadFocus && document.activeElement === document.body) app.querySelector(".ask")?.focus({ preventScroll: true });
+    const asked = Boolean(view.question?.prompts.some((prompt) => prompt.mine && !prompt.answered));
+    if (view.role === "seat" && asked && !wasAsked && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
+    wasAsked = asked;
+    document.title = `${asked ? "● " : ""}${view.name} · Turnsmith`;
+  }
+
+  /** Take up a seat token, or with null go back to looking on. */
+  function sit(seatToken) {
+    remember(`seat.${id}`, seatToken);
+    table.link.token = seatToken ?? name;
+    table.link.connect();
+  }
+
+  function lost(problem) {
+    if (problem.status === 401 && mode === "join" && table.link.token !== name) return sit(null);
+    const rewind = () => attempt(async () => (await table.link.call("POST", "/rewind"), table.link.connect()));
+    const offer = problem.code === "rule-changed" && button("Go on from the last round's start", rewind, { kind: "primary" });
+    showProblem(problem.message, offer);
+  }
+
+  table.link = new Link(id, token, draw, lost);
+  setInterval(() => tick(table.link), 200);
+  addEventListener("keydown", shortcut);
+  addEventListener("click", () => navigator.wakeLock?.request("screen").catch(() => {}), { once: true });
+}
+
+start().catch((problem) => showProblem(problem.message));

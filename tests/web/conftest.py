@@ -1,0 +1,100 @@
+"""A real server on a free port, and pages in the Chromium on PATH. Browser tests skip, saying so, without one."""
+
+import os
+import shutil
+import threading
+
+import httpx
+import pytest
+
+from turnsmith.web.app import make_app
+from turnsmith.web.server import Server
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+LAPTOP = {"viewport": {"width": 1366, "height": 820}}
+FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync"),
+]
+# Stands in for the host's address on the Wi-Fi: it reaches the server only once phones are let in.
+LAN_ADDRESS = "127.0.0.2"
+
+
+class RunningServer:
+    def __init__(self, data, rules=(), port=0):
+        self.data = data
+        self.app = make_app(data, rules)
+        ready = threading.Event()
+        self._server = Server(self.app, port, ready=lambda _: ready.set(), addresses=lambda: [LAN_ADDRESS])
+        self._thread = threading.Thread(target=self._server.run, daemon=True)
+        self._thread.start()
+        assert ready.wait(60), "the server did not start"
+        self.port = self._server.port
+        self.url = self._server.url
+        self.lan_url = f"http://{LAN_ADDRESS}:{self.port}"
+        self.client = httpx.Client(base_url=self.url, timeout=60, trust_env=False, verify=False)
+
+    def stop(self):
+        self.client.close()
+        self._server.should_exit = True
+        self._thread.join(60)
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """`start_server(rules=[...])`. Stop one and start another to restart on the same data."""
+    started = []
+
+    def start(rules=(), port=0, data=None):
+        started.append(RunningServer(data or tmp_path / "data", rules, port))
+        return started[-1]
+
+    yield start
+    for running in started:
+        running.stop()
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        if os.environ.get("TURNSMITH_NEED_BROWSER"):
+            pytest.fail("TURNSMITH_NEED_BROWSER is set, and there is no chromium on PATH")
+        pytest.skip("browser tests need chromium on PATH")
+    playwright = pytest.importorskip("playwright.sync_api", reason="browser tests need Playwright")
+    playwright.expect.set_options(timeout=30_000)
+    with playwright.sync_playwright() as driver:
+        chromium = driver.chromium.launch(executable_path=path, args=FLAGS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def open_page(browser, server):
+    """`open_page(path, phone=False, dark=False)`: a page in a context of its own. Any script error fails the test."""
+    contexts = []
+    errors = []
+
+    def open_page(path, phone=False, dark=False):
+        context = browser.new_context(
+            **(PHONE if phone else LAPTOP),
+            base_url=server.url,
+            color_scheme="dark" if dark else "light",
+            reduced_motion="reduce",
+        )
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
