@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -16,6 +16,7 @@ from turnsmith.parts.grouping import IF_REACHED, TWELVES, Scoring, best_groups, 
 ROLLS_FOR_ONE_TARGET = 400_000
 ROLLS_FOR_A_TABLE = 80_000
 MAX_DICE = 16
+RATINGS = (2, 3, 4, 5)
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class CheckOdds:
     target: int
     reading: str
     ways: tuple[int, ...]
+    readings: tuple["CheckOdds", ...] = field(default=(), compare=False)
 
     @property
     def successes(self) -> dict[int, Fraction]:
@@ -59,12 +61,17 @@ class CheckOdds:
             "expected_successes": str(self.expected_successes),
             "expected_tokens": str(self.expected_tokens),
             "expected_bonus_actions": str(self.expected_bonus_actions),
+            **({"readings": {other.reading: other.to_json() for other in self.readings}} if self.readings else {}),
         }
 
 
 @dataclass(frozen=True)
 class CheckTable:
     rows: list[CheckOdds]
+
+    @property
+    def ratings(self) -> list[int]:
+        return list(dict.fromkeys(row.rating for row in self.rows))
 
     def to_json(self) -> dict[str, Any]:
         return {"table": [row.to_json() for row in self.rows]}
@@ -100,28 +107,39 @@ class Grouping:
 
 
 def command_odds(rating: int, target: int, twelves: str = IF_REACHED, sides: int = 12, adds: int = 1) -> CheckOdds:
-    """The successes of one test."""
-    scored = Scoring(TWELVES.check(twelves), sides, adds)
+    """The successes of one test, with the other readings of the 12 beside them."""
+    chosen = TWELVES.check(twelves)
     _check_target(target)
     _check_rating(rating, sides, ROLLS_FOR_ONE_TARGET)
-    ways = [0] * (rating * (1 + adds) + 1)
+    readings = [Scoring(reading, sides, adds) for reading in TWELVES.choices]
+    ways = {scored.reading: [0] * (rating * (1 + adds) + 1) for scored in readings}
     for faces, weight in _rolls(rating, sides):
-        ways[scored.successes(faces, target)] += weight
-    return CheckOdds(rating, target, scored.reading, tuple(ways))
+        # The readings can differ only where a top face is rolled and does not reach the target alone.
+        agreed = readings[0].successes(faces, target) if faces[0] < sides or target <= sides else None
+        for scored in readings:
+            ways[scored.reading][scored.successes(faces, target) if agreed is None else agreed] += weight
+    every = tuple(CheckOdds(rating, target, reading, tuple(counts)) for reading, counts in ways.items())
+    return CheckOdds(rating, target, chosen, tuple(ways[chosen]), every)
 
 
 def command_table(
-    ratings: Sequence[int] = (2, 3, 4, 5), twelves: str = IF_REACHED, sides: int = 12, adds: int = 1
+    ratings: Sequence[int] = RATINGS,
+    target: int | None = None,
+    twelves: str = IF_REACHED,
+    sides: int = 12,
+    adds: int = 1,
 ) -> CheckTable:
-    """Every target that the dice of each rating can reach."""
+    """For each rating, one target or else every target that its dice can reach."""
     reading = TWELVES.check(twelves)
+    if target is not None:
+        return CheckTable([command_odds(rating, target, reading, sides, adds) for rating in ratings])
     for rating in ratings:
         _check_rating(rating, sides, ROLLS_FOR_A_TABLE)
     return CheckTable(
         [
-            CheckOdds(rating, target, reading, ways)
+            CheckOdds(rating, named, reading, ways)
             for rating in ratings
-            for target, ways in enumerate(ways_by_target(rating, reading, sides, adds)[:-1], 1)
+            for named, ways in enumerate(ways_by_target(rating, reading, sides, adds)[:-1], 1)
         ]
     )
 
@@ -178,11 +196,17 @@ def _highest_target(dice: list[int], groups: int, at_most: int) -> int:
     # Whichever groups hold the largest dice, the others share what is left.
     target, left = at_most, sum(dice)
     for largest in range(groups):
-        target = min(target, left // (groups - largest))
+        if left < target * (groups - largest):
+            target = left // (groups - largest)
         left -= dice[largest]
-    while groups > 1 and make_groups(dice, groups, target) is None:
+    alone = 0
+    while True:
+        # Dice that reach the target alone are groups already, and the bound above is met if one group is left.
+        while alone < groups and dice[alone] >= target:
+            alone += 1
+        if groups - alone <= 1 or make_groups(dice[alone:], groups - alone, target) is not None:
+            return target
         target -= 1
-    return target
 
 
 def _rolls(rating: int, sides: int) -> Iterator[tuple[list[int], int]]:

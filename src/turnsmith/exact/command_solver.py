@@ -111,10 +111,10 @@ class Chain:
             known = self._values[left, subs] = np.maximum.reduce(list(choices))
         return known
 
-    def buys(self, left: int, subs: Shape = ()) -> dict[str, Values]:
+    def buys(self, left: int) -> dict[str, Values]:
         """The uses of a bonus action other than an order, the one to take among equals first."""
         terms = self.solver.terms
-        rest = self.value(left - 1, subs)
+        rest = self.value(left - 1, ())
         free = {BONUS: rest + terms.bonus_worth} if terms.has_menu else {STOP: self.after}
         return {**free, EXTRA: rest[self.solver.with_extra]}
 

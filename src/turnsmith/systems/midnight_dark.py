@@ -124,11 +124,12 @@ def command_check(table: Table, chq: Unit) -> None:
     scored = scoring(table)
     dice = scored.pool(rating(table, tree_of(table), chq))
     target = table.choose(chq, TARGET, lambda: targets(table, chq), dice)
+    faces: list[int] = []
+    if chq.alive:
+        table.event(NAMES_TARGET, chq, 1, None, target)
+        faces = table.roll_each(chq, dice, TEST)
     if not chq.alive:
-        return
-    table.event(NAMES_TARGET, chq, 1, None, target)
-    faces = table.roll_each(chq, dice, TEST)
-    if not chq.alive:
+        table.state["tested"].discard(chq)
         return
     successes = scored.successes(faces, target)
     table.event(RESULT, chq, successes, None, (scored, faces, target))
@@ -199,6 +200,9 @@ def fixed_tokens(game: Game, tree: Tree, chq: Unit) -> int:
 def allocate(table: Table, chq: Unit) -> None:
     """The chain's tokens are pooled, and spread freely over the opening CHQ's command."""
     side = chq.side
+    if chq not in table.state["tested"]:  # the host removed it before it rolled, so another opens
+        table.then(open_chain, side)
+        return
     short = table.rule(MIN_TOKENS) - side.has(TOKENS)
     if short > 0 and side.alive:
         table.event(MADE_UP, side, short, None, table.rule(MIN_TOKENS))

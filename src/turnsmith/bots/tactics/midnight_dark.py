@@ -143,7 +143,11 @@ def pool_room(game: Game, tree: Tree, chq: Unit) -> int:
     """The tokens that the opener's command can take without fatigue; for a large force, roughly."""
     if len(chq.side.units) > SOLVED_UP_TO:
         return game.rule(ACTIVATIONS) * len(chq.side.units)
-    return sum([normal_share(game, unit) for unit in tree.command(game.state.get("opener", chq))])
+    return command_room(game, tree, game.state.get("opener", chq))
+
+
+def command_room(game: Game, tree: Tree, chq: Unit) -> int:
+    return sum([normal_share(game, unit) for unit in tree.command(chq)])
 
 
 def _best_order(game: Game, tree: Tree, chq: Unit, subs: list[Unit], room: int) -> tuple[Unit, float]:
