@@ -5,7 +5,7 @@ from typing import Any, Final
 from turnsmith.arenas import dungeon_items as items
 from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT
 from turnsmith.arenas.dungeon_grid import FAR, FLOOR, STARTS, Grid, grid_of, read_map
-from turnsmith.arenas.dungeon_layout import Layout, draw_map, marked_homes, square_of
+from turnsmith.arenas.dungeon_layout import Layout, draw_map, square_of
 from turnsmith.arenas.dungeon_walks import JUMP, Walker, route, standing
 from turnsmith.arenas.gear import (
     SPELLS,
@@ -25,7 +25,7 @@ from turnsmith.engine.actors import Unit
 from turnsmith.engine.arena import HIT_BONUS, MOVE_BONUS, Arena
 from turnsmith.engine.events import MOVED
 from turnsmith.engine.game import Game
-from turnsmith.engine.options import HOUSE, Option
+from turnsmith.engine.options import HOUSE, RULE, Option
 from turnsmith.engine.scenario import HP
 from turnsmith.engine.system import Clause
 from turnsmith.engine.table import Table
@@ -42,11 +42,11 @@ MAP: Final[Option[str]] = Option(
 DIAGONALS: Final = Option("diagonals", False, "A diagonal counts as one square, for walks and ranges.", HOUSE)
 SPEED: Final = Option("move", 6.0, "The longest walk in squares, where AP are not counted.", low=0, high=1000)
 REACH: Final = Option("reach", 1.0, "The range in squares of an attack that gives none.", HOUSE, low=0, high=1000)
-WALK_AP: Final = Option("walk_ap", 1, "What a square of walking costs in AP.", HOUSE, low=1, high=100)
-JUMP_AP: Final = Option("jump_ap", 5, "What a jump over a pit costs in AP.", HOUSE, low=1, high=1000)
+WALK_AP: Final = Option("walk_ap", 1, "What a square of walking costs in AP, as in Doria.", RULE, low=1, high=100)
+JUMP_AP: Final = Option("jump_ap", 5, "What a jump over a pit costs in AP, as in Doria.", RULE, low=1, high=1000)
 
 _MENU_FOES: Final = 3
-_NOWHERE: Final = Layout(Grid(FLOOR, False, 2), [], True)  # until `prepare`
+_NOWHERE: Final = Layout(Grid(FLOOR, False, 2), 0, [])  # until `prepare`
 _CLAUSES: Final = [
     Clause(HOUSE, "One unit stands on a square. It walks through friends but not enemies, up to {move} squares in one "
            "action, or jumps one pit in a straight line."),
@@ -59,6 +59,7 @@ _CLAUSES: Final = [
     Clause(HOUSE, "Where action points count, a walk is as long as they allow, at {walk_ap} a square. A jump costs "
            "{jump_ap}, a search {search_ap} or, quickly, {glance_ap}, a potion {potion_ap}, a repair {repair_ap} and a "
            "plain attack {attack_ap}. Elsewhere each is one action."),
+    Clause(HOUSE, "With no map, one is drawn to fit. Where it cannot be symmetric, the sides' seats are drawn by lot."),
     Clause(HOUSE, "The last side with a unit standing wins."),
 ]  # fmt: skip
 
@@ -84,13 +85,13 @@ class Dungeon(Arena):
     def prepare(self, game: Game) -> None:
         self.fares = (game.rule(WALK_AP), game.rule(JUMP_AP))
         typed = game.rule(MAP)
-        text, doors = (typed, []) if typed else draw_map(game)
-        grid = self.grid = grid_of(text, game.rule(DIAGONALS), max(2, self.fares[1] // self.fares[0]))
-        homes = marked_homes(grid, len(game.sides))
-        for side, (x, y) in enumerate(doors):
-            homes[side] = [grid.square(x, y)]
-        self.layout = Layout(grid, homes, not typed)
+        text, seatings = (typed, []) if typed else draw_map(game)
+        self.grid = grid_of(text, game.rule(DIAGONALS), max(2, self.fares[1] // self.fares[0]))
+        self.layout = Layout(self.grid, len(game.sides), seatings)
         self.layout.deploy(game)
+
+    def start(self, table: Table) -> None:
+        self.layout.draw_seats(table)
 
     def equip(self, game: Game, unit: Unit) -> None:
         weapons = arm(game, unit, max(1, int(game.stat(unit, REACH))))
@@ -156,6 +157,9 @@ class Dungeon(Arena):
             return text + ", a treasure square"
         distances = grid.distances(square)
         foes = sorted(unit.side.foes, key=lambda foe: distances[square_of(grid, foe)])
+        beside = [foe.name for foe in foes if distances[square_of(grid, foe)] == 1]
+        if beside:
+            return f"{text}, next to {' and '.join(beside[:2])}"
         for foe in foes:
             if grid.within(square, square_of(grid, foe), int(unit.reach)):
                 return f"{text}, in reach of {foe.name}"

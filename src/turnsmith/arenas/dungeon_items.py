@@ -9,7 +9,7 @@ from turnsmith.engine.asks import Ask
 from turnsmith.engine.dice import d4, d6
 from turnsmith.engine.events import Event
 from turnsmith.engine.game import Game
-from turnsmith.engine.options import HOUSE, Option
+from turnsmith.engine.options import HOUSE, RULE, Option
 from turnsmith.engine.table import Table
 from turnsmith.parts.monsters import LOAD
 
@@ -36,8 +36,8 @@ def _read_loot(value: Any) -> Any:
 
 WORN: Final = Option("armour", 0, "Its armour when whole.", HOUSE, low=0, high=100)
 STOCK: Final = Option("potions", 0, "The potions that it starts with.", HOUSE, low=0, high=100)
-SEARCH_AP: Final = Option("search_ap", 5, "What a full search of a treasure square costs in AP.", low=1, high=1000)
-GLANCE_AP: Final = Option("glance_ap", 1, "What a quick search costs in AP.", HOUSE, low=1, high=1000)
+SEARCH_AP: Final = Option("search_ap", 5, "What a full search costs in AP, as in Doria.", RULE, low=1, high=1000)
+GLANCE_AP: Final = Option("glance_ap", 1, "What a quick search costs in AP, as in Doria.", RULE, low=1, high=1000)
 GLANCE_FINDS: Final = Option("glance_finds", 4, "The least on a d6 with which a quick search finds.", low=1, high=6)
 POTION_AP: Final = Option("potion_ap", 5, "What drinking a potion costs in AP.", HOUSE, low=1, high=1000)
 POTION_HEALS: Final = Option("potion_heals", 2 * d4, "The Hit Points that a potion restores.", HOUSE)
@@ -68,7 +68,7 @@ _FROM_THE_LOOT: Final = Ask("loot", "What does {who} find?")
 FINDS: Final = Event("loot", "{who} finds {detail}", counts="gold found")
 NOTHING: Final = Event("no-loot", "{who} finds nothing")
 STOPS: Final = Event("armour", "{who}'s armour stops {n} damage", counts="damage stopped by armour")
-DRINKS: Final = Event("potion", "{who} drinks a potion", counts="potions drunk")
+DRINKS: Final = Event("potion", counts="potions drunk")
 REPAIRS: Final = Event("repair", "{who}'s armour is whole again")
 
 
@@ -83,9 +83,13 @@ def searched(game: Game) -> tuple[int, ...]:
     return squares
 
 
+def protection(target: Unit, weapon: Weapon) -> int:
+    return 0 if weapon.spell else target.has(ARMOUR)
+
+
 def hit(table: Table, attacker: Unit, target: Unit, weapon: Weapon) -> None:
     dealt = roll_attack(table, attacker, target, weapon)
-    armour = 0 if weapon.spell or not dealt else target.has(ARMOUR)
+    armour = protection(target, weapon) if dealt else 0
     if armour > 0:
         table.event(STOPS, target, min(armour, dealt), attacker)
         table.put(target, ARMOUR, armour - 1)

@@ -6,20 +6,39 @@ from typing import Final
 from turnsmith.arenas.dungeon_grid import FAR, FLOOR, PIT, STARTS, TREASURE, WALL, Grid
 from turnsmith.arenas.keys import AT
 from turnsmith.engine.actors import Unit
+from turnsmith.engine.asks import Ask
 from turnsmith.engine.game import Game
+from turnsmith.engine.table import Table
 from turnsmith.errors import BadInput
+
+Point = tuple[int, int]
+Seating = list[list[Point]]  # for each side, the squares that it starts on or round
 
 _APART: Final = 12  # squares between the fronts of neighbouring sides, on a drawn map
 _WIDEST_HALL: Final = 99
+_SEATING: Final = "dungeon.seating"
+_SEATS: Final = Ask("seats", "Where does the first side start?", lambda turn: f"seat {turn + 1} round the passage")
 
 
 class Layout:
     """`homes` has the squares that each side starts round. On a `drawn` map, `at` is only a wish."""
 
-    def __init__(self, grid: Grid, homes: list[list[int]], drawn: bool) -> None:
+    def __init__(self, grid: Grid, sides: int, seatings: list[Seating]) -> None:
         self.grid = grid
-        self.homes = homes
-        self.drawn = drawn
+        self.drawn = len(seatings) > 0
+        self.seatings = [[[grid.square(x, y) for x, y in points] for points in seating] for seating in seatings]
+        self.homes = self.seatings[0] if seatings else []
+        for side in range(len(self.homes), sides):
+            self.homes.append([square for square in grid.floor if grid.marks[square] == STARTS[side : side + 1]])
+
+    def draw_seats(self, table: Table) -> None:
+        if len(self.seatings) < 2:
+            return
+        turn = table.draw(table.host, _SEATS, dict.fromkeys(range(len(self.seatings)), 1))
+        table.state[_SEATING] = turn
+        taken: dict[int, Unit] = {}
+        for unit in table.units:
+            self._stand(unit, self._free_near(self._home(table, unit), unit, taken), taken)
 
     def deploy(self, game: Game) -> None:
         grid = self.grid
@@ -51,9 +70,13 @@ class Layout:
         if unit.stat(AT) is not None:
             self._stand(unit, self._named_square(unit, taken), taken)
         else:
-            self._stand(unit, self._free_near(self.homes[unit.side.index], unit, taken), taken)
+            self._stand(unit, self._free_near(self._home(game, unit), unit, taken), taken)
         if game.units:
             self._check_way(game.units[0], unit)
+
+    def _home(self, game: Game, unit: Unit) -> list[int]:
+        homes = self.seatings[game.state[_SEATING]] if _SEATING in game.state else self.homes
+        return homes[unit.side.index]
 
     def _check_way(self, unit: Unit, other: Unit) -> None:
         grid = self.grid
@@ -88,8 +111,9 @@ class Layout:
         return self._free_near([square], unit, taken)  # copies gather round the first
 
     def _free_near(self, homes: list[int], unit: Unit, taken: dict[int, Unit]) -> int:
-        if homes[0] not in taken:
-            return homes[0]
+        for square in homes:
+            if square not in taken:
+                return square
         for square in self._round_about(homes):
             if square not in taken:
                 return square
@@ -131,18 +155,13 @@ def square_of(grid: Grid, unit: Unit) -> int:
     return (int(unit.y) + 1) * grid.stride + int(unit.x) + 1
 
 
-def marked_homes(grid: Grid, sides: int) -> list[list[int]]:
-    marks = [STARTS[side : side + 1] for side in range(sides)]
-    return [[square for square in grid.floor if grid.marks[square] == mark] for mark in marks]
-
-
-def draw_map(game: Game) -> tuple[str, list[tuple[int, int]]]:
+def draw_map(game: Game) -> tuple[str, list[Seating]]:
     """A map with room for these forces, on which every side is as far from its neighbours as any other."""
     depth = math.isqrt(max([len(side.units) for side in game.sides]))
     wishes = [max(unit.stat(AT)) for unit in game.units if unit.stat(AT) is not None]
     sides = len(game.sides)
     if sides not in (1, 2, 4) and not wishes:
-        return _gallery(sides, depth)
+        return _gallery([len(side.units) for side in game.sides])
     half = _APART // 2 + 1 + (depth if sides <= 4 else 2 * math.isqrt(len(game.units)))
     half = max(half, min(_WIDEST_HALL, int(max(wishes, default=0)) // 2 + 1))
     doors = [(1, half), (2 * half - 1, half), (half, 1), (half, 2 * half - 1)]
@@ -150,7 +169,7 @@ def draw_map(game: Game) -> tuple[str, list[tuple[int, int]]]:
         "".join([_hall_mark(abs(x - half), abs(y - half), half) for x in range(2 * half + 1)])
         for y in range(2 * half + 1)
     ]
-    return "\n".join(rows), doors[:sides]
+    return "\n".join(rows), [[[door] for door in doors[:sides]]]
 
 
 def _hall_mark(across: int, down: int, half: int) -> str:
@@ -162,26 +181,47 @@ def _hall_mark(across: int, down: int, half: int) -> str:
     return TREASURE if far == 0 or near == far == 5 else FLOOR
 
 
-def _gallery(sides: int, depth: int) -> tuple[str, list[tuple[int, int]]]:
-    """A passage round a block of stone: a square grid has no room that looks alike from three or five doors."""
-    spacing = (_APART + 2 * depth + 3) // 4 * 4
-    edge = sides * spacing // 4
-    margin = depth + 2
+def _gallery(forces: list[int]) -> tuple[str, list[Seating]]:
+    """A passage round a block of stone: a square grid has no room that looks alike from three or five doors.
+
+    Each side stands in files, as far from the side on its left as from the one on its right. The corners still
+    favour some seats, so there is a seating for each turn of the circle, and one is drawn by lot.
+    """
+    files = (math.isqrt(max(forces)) - 1) // 2 * 2 + 1
+    margin = max(forces) // files + 3
+    spacing = (_APART + files + 3) // 4 * 4
+    edge = len(forces) * spacing // 4
     size = edge + 2 * margin + 1
     marks = [[FLOOR] * size for _ in range(size)]
     for y in range(size):
         for x in range(size):
             if min(x, y) == 0 or max(x, y) == size - 1 or (margin < x < margin + edge and margin < y < margin + edge):
                 marks[y][x] = WALL
-    homes: list[tuple[int, int]] = []
-    for stop in range(2 * sides):
-        turns, along = divmod((stop * spacing // 2 + edge // 2) % (4 * edge), edge)
-        x, y = [(along, 0), (edge, along), (edge - along, edge), (0, edge - along)][turns]
-        if stop % 2:
-            marks[y + margin][x + margin] = TREASURE
-        else:
-            homes.append((x + margin, y + margin))
-    return "\n".join(["".join(row) for row in marks]), homes
+    seats = [seat * spacing + edge // 2 for seat in range(len(forces))]
+    for middle in seats:
+        x, y = _beside_block(middle + spacing // 2, 0, edge, margin)
+        marks[y][x] = TREASURE
+    seatings = [
+        [_in_files(force, files, seats[(side + turn) % len(seats)], edge, margin) for side, force in enumerate(forces)]
+        for turn in range(len(seats))
+    ]
+    return "\n".join(["".join(row) for row in marks]), seatings
+
+
+def _in_files(force: int, files: int, middle: int, edge: int, margin: int) -> list[Point]:
+    points: list[Point] = []
+    for rank in range((force + files - 1) // files):
+        abreast = min(files, force - rank * files)
+        for file in range(-(abreast // 2), abreast // 2 + 1):
+            if file or abreast % 2:
+                points.append(_beside_block(middle + file, rank, edge, margin))
+    return points
+
+
+def _beside_block(clockwise: int, out: int, edge: int, margin: int) -> Point:
+    turns, along = divmod(clockwise % (4 * edge), edge)
+    x, y = [(along, -out), (edge + out, along), (edge - along, edge + out), (-out, edge - along)][turns]
+    return x + margin, y + margin
 
 
 def _farthest(grid: Grid, others: list[int]) -> int:

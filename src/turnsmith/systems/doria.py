@@ -107,8 +107,10 @@ def may_act(points: int) -> bool:
     return points > 0
 
 
-def longest_walk(game: Game, points: int) -> int:
-    return points + game.rule(WALK_OVERDRAFT)
+def allowance(game: Game, points: int) -> Allowance:
+    """Anything at all, but a walk must be paid for."""
+    stride = 1 if game.rule(WALKS) == "each-square" else None
+    return Allowance(True, True, True, points + game.rule(WALK_OVERDRAFT), stride)
 
 
 def beats_monster(game: Game, points: int, value: int) -> bool:
@@ -286,8 +288,7 @@ def activation(table: Table, unit: Unit) -> None:
 
 
 def take_action(table: Table, character: Unit) -> None:
-    stride = 1 if table.rule(WALKS) == "each-square" else None
-    action = table.declare(character, Allowance(True, True, True, longest_walk(table, character.has(AP)), stride))
+    action = table.declare(character, allowance(table, character.has(AP)))
     if table.over or not character.alive:
         return
     unseat(table, character)
@@ -309,14 +310,17 @@ def take_action(table: Table, character: Unit) -> None:
 def keeps_the_lead(table: Table, character: Unit) -> bool:
     if table.cutting_in or "newcomers" in table.state:
         return False
-    points = character.has(AP)
     for rival in table.waiting:
-        if rival is character or not isinstance(rival, Unit) or rival.delayed:
-            continue
-        if has_fixed_ap(rival):
-            return beats_monster(table, points, rival.has(AP))
-        return points > rival.has(AP) or (points == rival.has(AP) and not asks_about_ties(table))
+        if rival is not character and isinstance(rival, Unit) and not rival.delayed:
+            return stays_ahead(table, character.has(AP), rival)
     return True
+
+
+def stays_ahead(game: Game, points: int, rival: Unit) -> bool:
+    """Whether a character that has just acted, and has these AP left, goes on before the rival."""
+    if has_fixed_ap(rival):
+        return beats_monster(game, points, rival.has(AP))
+    return points > rival.has(AP) or (points == rival.has(AP) and not asks_about_ties(game))
 
 
 def clear_the_board(table: Table) -> None:
@@ -338,7 +342,7 @@ def join(table: Table, unit: Unit) -> None:
         table.state.setdefault("newcomers", []).append(unit)
 
 
-def was_set(table: Table, who: Actor, resource: Resource = AP) -> None:
+def was_set(table: Table, who: Actor, resource: Resource) -> None:
     """The host has changed someone's AP, so the board is read again."""
     if resource.key != AP.key or not isinstance(who, Unit) or not who.alive or "ip" not in table.state:
         return
@@ -457,7 +461,7 @@ SYSTEM: Final = System(
                "with nobody to ask, whoever just acted goes, then higher IP, then listed order. Tied monsters go in "
                "listed order."),
         Clause(RULING, "A walk of any declared length is one action, unless walks = each-square. It is at least one "
-               "square, and may pass the AP left by {walk_overdraft}."),
+               "square, and no longer than the AP left plus a walk_overdraft of {walk_overdraft}."),
         Clause(RULING, "Debt is not carried over, unless carry_debt is set. Passing ends that character's round. The "
                "round ends when all characters are done and all groups have acted."),
         Clause(RULING, "A monster that appears mid-round joins the board at once. A change in weight counts from the "
