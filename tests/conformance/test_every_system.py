@@ -1,4 +1,4 @@
-"""The suite over the whole catalogue. TURNSMITH_DEPTH=2 puts every kind of edit to every question; more, in more games."""
+"""The suite over the whole catalogue. TURNSMITH_DEPTH=2 puts every kind of edit to every question."""
 
 import os
 

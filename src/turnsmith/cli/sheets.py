@@ -74,6 +74,9 @@ def show_scenario(out: Console, scenario: Json) -> None:
         if len(side["units"]) > _MOST_UNITS:
             rows.append([ink(f"and {len(side['units']) - _MOST_UNITS} more", "dim")])
         _grid(out, rows)
+    if scenario["unused_keys"]:
+        unused = ", ".join(scenario["unused_keys"])
+        out.print(ink(f"\nThese keys are for other systems or arenas, and do nothing here: {unused}.", "yellow"))
     _section(out, "Warnings", [[ink("!", "bold yellow"), ink(warning)] for warning in scenario["warnings"]])
     out.print()
 

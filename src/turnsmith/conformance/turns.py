@@ -21,24 +21,26 @@ def nobody_is_left_out(trial: Trial) -> None:
     for team in Table(trial.small).teams:
         if len(team.units) > 1:
             leader, rest = team.units[0], {unit.id for unit in team.units[1:]}
-            message = f"Once {leader.name} is out, nobody else in {team.name} ever takes a turn."
+            message = f"Once {leader.name} is out, nobody else in {team.name} takes a turn in later rounds."
             _someone_acts(trial, {"edit": "remove", "who": leader.id}, rest, message)
     if trial.has_units:
         edit = {"edit": "add", "who": Table(trial.small).sides[-1].id, "unit": {"name": "Newcomer"}}
-        _someone_acts(trial, edit, {"unit:Newcomer"}, "A unit that the host adds never takes a turn.")
+        _someone_acts(trial, edit, {"unit:Newcomer"}, "A unit that the host adds never takes a turn in later rounds.")
 
 
 def _someone_acts(trial: Trial, edit: Record, units: set[str], message: str) -> None:
     for seed in range(_CHANCES):
         game = trial.live(trial.scenario(3 if seed == 0 else 10, "random"), seed, trial.players)
         trial.when = f"After the edit [{edit['edit']} {edit['who']}], {moment(game)}."
-        length = len(game.records)
+        length, edited_in = len(game.records), game.table._round
         try:
             game.edit(edit)
         except IllegalAnswer:
             return
         play_out(game, seed)
-        if any(r.get("kind") in ("activation", "action") and r["who"] in units for r in game.records[length:]):
+        # The round of the edit proves nothing, as its order may already have been made.
+        later = [record for record in game.records[length:] if record.get("round", 0) > edited_in]
+        if any(record["kind"] in ("activation", "action") and record["who"] in units for record in later):
             return
     raise Fault(message)
 

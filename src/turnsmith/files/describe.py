@@ -80,10 +80,6 @@ def describe_scenario(scenario: Scenario) -> Json:
         option["changed"] = option["value"] != option["default"]
     read = {"name", *(key.key for key in [*CORE_UNIT_KEYS, *arena.unit_keys, *system.unit_keys, *system.side_keys])}
     given = [key for side in scenario.sides for entry in [side.stats, *side.units] for key in entry]
-    unread = [key for key in dict.fromkeys(given) if key not in read]
-    warnings = list(scenario.warnings)
-    if unread:
-        warnings.append(f"These keys belong to another system or arena, and do nothing here: {', '.join(unread)}.")
     placed = arena.map(game) is not None
     return {
         "system": _heading(system),
@@ -111,7 +107,8 @@ def describe_scenario(scenario: Scenario) -> Json:
             }
             for side, spec in zip(game.sides, scenario.sides, strict=True)
         ],
-        "warnings": warnings,
+        "unused_keys": [key for key in dict.fromkeys(given) if key not in read],
+        "warnings": list(scenario.warnings),
         "scenario": scenario.to_data(),
     }
 

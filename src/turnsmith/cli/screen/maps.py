@@ -12,6 +12,7 @@ Cell = tuple[int, int]
 
 _GROUND = {"#": ("██", "bright_black"), "O": ("()", "magenta"), "$": ("$$", "bold yellow")}
 _MOST_ROWS = 25  # of an open table
+_LEAST_SQUARES = 13  # rows of a grid, which unlike a table cannot be drawn to a smaller scale
 _NAMES = {"O": "pit", "$": "treasure"}
 
 
@@ -55,7 +56,8 @@ def _open(shown: Json, cast: Cast, reach: Json | None, most: int) -> list[Text]:
 def _grid(shown: Json, cast: Cast, reach: Json | None, rows: int, columns: int) -> list[Text]:
     ground, units = shown["map"], _standing(shown)
     centre = reach["from"] if reach else units[0]["at"] if units else [0, 0]
-    across, down = _around(centre[0], columns, ground["width"]), _around(centre[1], rows, ground["height"])
+    across = _around(centre[0], columns, ground["width"])
+    down = _around(centre[1], max(rows, _LEAST_SQUARES), ground["height"])
     near = {(square[0], square[1]) for square in reach["squares"]} if reach else set()
     cells: dict[Cell, Text] = {}
     for y in down:

@@ -62,7 +62,7 @@ def draw_panel(panel: Json, cast: Cast, most: int) -> list[Text]:
     window = _window([row["state"] == "now" for row in rows], most)
     lines = _aligned(cells[window])
     if len(lines) < len(rows):
-        lines.append(ink(f"  {window.start} above, {len(rows) - window.start - len(lines)} below", "dim"))
+        lines.append(ink(f"  and {len(rows) - len(lines)} more", "dim"))
     counting = f" ({panel['unit']})" if kind == TREE and panel["unit"] else ""
     return [Text() + ink(panel["title"], "bold") + ink(counting, "dim"), *lines]
 

@@ -23,7 +23,7 @@ from turnsmith.errors import BadInput, IllegalAnswer, near_miss, quoted
 
 _MOST_REFUSALS = 100  # in a row, from a pipe that would otherwise repeat itself for ever
 _RECAP = 60  # records told again when a game is resumed
-_LEAST_BOARD, _PIPED_BOARD, _EVERYTHING = 15, 30, 5000  # lines
+_LEAST_BOARD, _PIPED_BOARD, _EVERYTHING = 14, 27, 5000  # lines
 
 
 class Session:
