@@ -1,6 +1,7 @@
 """Compiles the core with mypyc where it can. The build is all or nothing: on any failure it is plain Python."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -27,6 +28,19 @@ C_FLAGS = (
     "-fno-plt",
     "-Wno-error",
 )
+# Code that runs once, or at a person's pace. Optimising it would double the time that an install takes.
+COLD_MODULES = "views|edits|live|stored|notation|narration|options|scenario|system|recipe_words|dungeon_layout"
+COLD_FUNCTION = re.compile(
+    rf"^(?=[A-Za-z][^;\n(]*\b(?:\w+___top_level__|CPyGlobalsInit|CPy(?:Init|Exec)\w+|CPy(?:Def|Py)_(?:{COLD_MODULES})___\w+)"
+    r"\([^;\n]*$)",
+    re.MULTILINE,
+)
+COLD_MACRO = """#if defined(__clang__)
+#define COLD __attribute__((optnone))
+#else
+#define COLD __attribute__((optimize("O0")))
+#endif
+"""
 
 
 def give_up(reason: object) -> None:
@@ -55,11 +69,16 @@ def extensions() -> list:
     if sys.platform != "win32":
         for extension in built:
             extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
+        for source in map(Path, built[0].sources):
+            text = source.read_text(encoding="utf-8")
+            if source.name.startswith("__native") and not text.startswith(COLD_MACRO):
+                source.write_text(COLD_MACRO + COLD_FUNCTION.sub("COLD ", text), encoding="utf-8")
     return built
 
 
 class AllOrNothing(build_ext):
     def run(self) -> None:
+        self.parallel = True
         try:
             super().run()
         except Exception as error:

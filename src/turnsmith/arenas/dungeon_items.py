@@ -19,7 +19,7 @@ DRINK: Final = "drink"
 REPAIR: Final = "repair"
 
 ARMOUR: Final = Resource("armour", "armour", "Taken off each weapon's damage, and worn down by 1 each time.")
-POTIONS: Final = Resource("potions", "potions", "Each heals once.")
+POTIONS: Final = Resource("potions", "potions", "Each heals once.", one="potion")
 GOLD: Final = Resource("gold", "gold", "Found in treasure. It wins no fight.")
 
 _LOOT_FIELDS: Final[list[Option[Any]]] = [

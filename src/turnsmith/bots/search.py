@@ -12,10 +12,10 @@ from turnsmith.engine.actions import Action, Allowance
 from turnsmith.engine.actors import Actor, Side, Unit
 from turnsmith.engine.arena import PASS
 from turnsmith.engine.asks import ACT, Ask
-from turnsmith.engine.bot import Bot
+from turnsmith.engine.bot import Bot, Past
 from turnsmith.engine.checkpoint import thaw
 from turnsmith.engine.dice import Dice
-from turnsmith.engine.driver import legal_actions
+from turnsmith.engine.driver import Driver, legal_actions
 from turnsmith.engine.game import Game
 from turnsmith.engine.options import Option
 from turnsmith.engine.resume import Entry, Resume
@@ -23,9 +23,9 @@ from turnsmith.engine.scenario import Scenario
 from turnsmith.engine.simulate import Simulate
 from turnsmith.engine.table import Table
 
-BUDGET: Final = Option("budget", 120, "Imagined games for each decision.", low=8, high=100_000)
+BUDGET: Final = Option("budget", 60, "Imagined games for each decision.", low=8, high=100_000)
 HORIZON: Final = Option(
-    "horizon", 1, "Rounds imagined after this one. A game without units is imagined to its end.", low=0, high=1000
+    "horizon", 0, "Rounds imagined after this one. A game without units is imagined to its end.", low=0, high=1000
 )
 HABITS: Final[list[Option[Any]]] = [BUDGET, HORIZON]
 
@@ -73,14 +73,60 @@ class _Imagined(Bot):
 
 
 class _CatchUp(Resume):
-    """Replays the known answers, and then steps aside."""
+    """Replays the known answers, and then steps aside.
+
+    Reading them costs more than the game that follows, so what each meant is kept for the next time.
+    """
+
+    def __init__(self, table: Table, beyond: Simulate, past: Past) -> None:
+        super().__init__(table, beyond, past.entries, past.read_unit)
+        self._length = len(past.entries)
+        self._edited = any(entry["type"] == "edit" for entry in past.entries)
+        self._meant: dict[int, tuple[int, Any]] = {}
+
+    def again(self) -> Driver:
+        self.at = 0
+        del self.entries[self._length :]
+        return self if self._length else self.beyond
 
     def checkpoint(self) -> None:
         pass
 
     def taken(self, entry: Entry) -> None:
-        if self.at == len(self.entries):
+        if self.at >= self._length:
             self.table.driver = self.beyond
+
+    def roll(self, who: Actor, ask: Ask, dice: Dice) -> int:
+        at = self.at
+        total: int = self._recall() if at in self._meant else self._keep(at, super().roll(who, ask, dice))
+        return total
+
+    def choose(self, who: Actor, ask: Ask, options: Sequence[object]) -> int:
+        at = self.at
+        index: int = self._recall() if at in self._meant else self._keep(at, super().choose(who, ask, options))
+        return index
+
+    def act(self, unit: Unit, allowance: Allowance) -> Action | None:
+        at = self.at
+        action: Action | None = self._recall() if at in self._meant else self._keep(at, super().act(unit, allowance))
+        return action
+
+    def window(self, ask: Ask, eligible: list[Unit], again: bool) -> list[Unit] | None:
+        at = self.at
+        if at in self._meant:
+            return list(self._recall())
+        claimants: list[Unit] | None = self._keep(at, super().window(ask, eligible, again))
+        return claimants
+
+    def _keep(self, at: int, meaning: Any) -> Any:
+        if not self._edited and self.at <= self._length:
+            self._meant[at] = (self.at, meaning)
+        return meaning
+
+    def _recall(self) -> Any:
+        self.at, meaning = self._meant[self.at]
+        self.taken(self.entries[self.at - 1])
+        return meaning
 
 
 class _PairedDice(Simulate):
@@ -109,6 +155,7 @@ class _World:
         self.table = Table(game.scenario, game.hosted)
         self.bots = [_Imagined(make_bot(game.scenario, "tactician")) for _ in self.table.players]
         self.driver = _PairedDice(self.table, self.bots)
+        self.catch_up: _CatchUp | None = None  # for the decision in hand
 
 
 class Search(Bot):
@@ -145,6 +192,8 @@ class Search(Bot):
         """Successive halving. Every option meets the same dice, and is scored against the usual one."""
         if self.past is None or game.arena.endless:
             return usual
+        if self._world is not None:
+            self._world.catch_up = None
         rivals = [index for index in range(len(actions)) if index != usual]
         while len(rivals) > max(1, self.budget // _LEAST_TRIES - 1):
             rivals.pop(self.stream.below(len(rivals)))
@@ -184,7 +233,9 @@ class Search(Bot):
             bot.who = ""
         mine = world.bots[who.player.index]
         mine.who, mine.ask, mine.index, mine.action = who.id, ask.key, index, action
-        table.driver = _CatchUp(table, world.driver, past.entries, past.read_unit) if past.entries else world.driver
+        if world.catch_up is None:
+            world.catch_up = _CatchUp(table, world.driver, past)
+        table.driver = world.catch_up.again()
         last = game._round + (self.horizon if table.roster else game.scenario.max_rounds)
         while not table.over and (table._steps or table._round < last):
             table.advance()

@@ -13,9 +13,13 @@ T = TypeVar("T")
 
 
 class Resource:
-    """A count that an actor holds, such as Reflex Points. The lab reports how it is spent and wasted."""
+    """A count that an actor holds, such as Reflex Points. The lab reports how it is spent and wasted.
 
-    def __init__(self, key: str, label: str = "", help: str = "") -> None:
+    `one` is the label for a single one, where that differs.
+    """
+
+    def __init__(self, key: str, label: str = "", help: str = "", *, one: str = "") -> None:
+        self.one = one or label or key
         self.key = key
         self.label = label or key
         self.help = help

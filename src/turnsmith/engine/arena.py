@@ -43,6 +43,9 @@ class Arena:
     def place(self, game: Game, unit: Unit) -> None:
         """Put a newcomer on the table. BadInput if it cannot stand where it says."""
 
+    def start(self, table: Table) -> None:
+        """Before the first round. Unlike `prepare`, it may roll and draw."""
+
     def end_round(self, table: Table) -> None:
         pass
 

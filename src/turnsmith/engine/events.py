@@ -60,7 +60,7 @@ JOIN_CODE: Final = 16
 
 
 def _verdict(who: Any, n: int, other: Any, detail: Any) -> str:
-    return "The game ends with no winner" if who is None else "{who} wins"
+    return "The game ends with no winner" if who is None else "Victory for {who}"
 
 
 ROUND: Final = Event("round", "{detail} {n}", level=HEADING, code=ROUND_CODE)

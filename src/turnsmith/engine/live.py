@@ -256,6 +256,9 @@ class LiveGame:
             raise StaleJournal("The game now ends before the journal's answers do.")
         if table.over and not self.records[-1].get("table"):
             driver.write_checkpoint()
+            # Show the end as it will be when the journal is opened again, with nothing left half done.
+            thaw(table, self._opening)
+            load(table, self.records[-1]["table"], self._read_unit)
         self.question = None if table.over else driver.question
         if driver.last is not None:
             self._from = driver.last

@@ -75,6 +75,8 @@ def event_record(
 
 def _sentence(game: Game, event: Event, who: Actor | None, n: int, other: Actor | None, detail: object) -> str:
     text = event.text if isinstance(event.text, str) else event.text(who, n, other, detail)
+    if n == 1 and isinstance(detail, Resource):
+        detail = detail.one
     return _filled(game, text, {"who": who, "n": n, "other": other, "detail": detail})
 
 

@@ -351,6 +351,7 @@ def _start(table: Table) -> None:
         table._joined(unit)
     if table.system.start is not None:
         table.system.start(table)
+    table.arena.start(table)
 
 
 def _end_round(table: Table) -> None:

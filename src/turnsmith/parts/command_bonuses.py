@@ -10,7 +10,9 @@ from turnsmith.rules import (
 
 Bonus = tuple[str, str, int]  # name, effect, amount
 
-REROLLS: Final = Resource("re-rolls", "re-rolls", "Missed attacks that the force may roll again this turn")
+REROLLS: Final = Resource(
+    "re-rolls", "re-rolls", "Missed attacks that the force may roll again this turn", one="re-roll"
+)
 
 _HELD_AS: Final = {"reroll": REROLLS, "move": MOVE_BONUS, "hit": HIT_BONUS, "first": FIRST}
 _EFFECT: Final = Option("effect", "reroll", "", choices={"reroll": "", "move": "", "hit": "", "first": "", "rest": ""})

@@ -8,7 +8,7 @@ from turnsmith.rules import (
     ACTIONS, DETAIL, HOUSE, RULE, RULING, Ask, Clause, Command, Event, Game, Option, Resource, Side, Table, Unit,
 )  # fmt: skip
 
-TOKENS: Final = Resource("tokens", "tokens", "Activation tokens that a force has yet to place")
+TOKENS: Final = Resource("tokens", "tokens", "Activation tokens that a force has yet to place", one="token")
 FATIGUE: Final = Resource("fatigue", "fatigue", "What an element has taken for activating too often")
 FIRST: Final = Resource("first", "claim to go first", "The side with most goes first this turn")
 

@@ -6,7 +6,7 @@ from turnsmith.parts.stats import QUALITY
 from turnsmith.parts.turns import USUAL_ACTIONS
 from turnsmith.rules import COMMON, Ask, Event, Option, Resource, Table, Unit, d6
 
-EARNED: Final = Resource("earned", "actions", "Actions earned by a test and not yet taken")
+EARNED: Final = Resource("earned", "actions", "Actions earned by a test and not yet taken", one="action")
 TEST_DICE: Final = Option("test_dice", 2 * d6, "What a unit rolls against its quality.", COMMON)
 
 TO_ACTIVATE: Final = Ask("to-activate", "to activate")

@@ -7,7 +7,9 @@ from turnsmith.parts.command_tokens import play_tokens
 from turnsmith.parts.grouping import GROUPING_OPTIONS, counted, scoring
 from turnsmith.rules import HOUSE, RULE, Ask, Clause, Event, Option, Resource, System, Table, Unit
 
-EARNED: Final = Resource("actions-left", "actions", "What is left of the actions that an element's test gave it")
+EARNED: Final = Resource(
+    "actions-left", "actions", "What is left of the actions that an element's test gave it", one="action"
+)
 
 TEST_DICE: Final = Option("test_dice", 2, "Dice rolled in a test.", HOUSE, low=1, high=8)
 TEST_TARGET: Final = Option("test_target", 7, "What a group of dice must reach.", HOUSE, low=1, high=200)

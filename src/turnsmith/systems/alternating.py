@@ -7,7 +7,7 @@ from turnsmith.parts.ordering import dice_off_sides
 from turnsmith.parts.turns import USUAL_ACTIONS, going_round, with_turns_left
 from turnsmith.rules import COMMON, Actor, Ask, Clause, Event, Game, Option, Resource, System, Table, Unit
 
-PASS: Final = Resource("passes", "passes", "Turns that a smaller side may let go by this round")
+PASS: Final = Resource("passes", "passes", "Turns that a smaller side may let go by this round", one="pass")
 PASSES: Final = Option("passes", False, "A side gets a pass for each unit that it has fewer than the largest.", COMMON)
 
 UNIT_OR_PASS: Final = Ask(

@@ -18,7 +18,9 @@ from turnsmith.rules import (
     HOUSE, INFERRED, RULE, RULING, Ask, Clause, Event, Game, Option, Panel, Resource, Side, System, Table, Unit,
 )  # fmt: skip
 
-BONUS_ACTIONS: Final = Resource("bonus-actions", "bonus actions", "A CHQ's successes after its first")
+BONUS_ACTIONS: Final = Resource(
+    "bonus-actions", "bonus actions", "A CHQ's successes after its first", one="bonus action"
+)
 
 # By rank, starting with the element that stands in when no CHQ is left.
 RATINGS: Final = [
