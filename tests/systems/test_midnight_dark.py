@@ -291,6 +291,11 @@ def test_newcomers_take_a_place_in_the_tree_or_are_refused():
     assert script.edit("command", command="give-token", target="unit:Relief").unit("Relief").turns == 1
 
 
+def test_copies_of_a_chq_share_their_subordinates_in_blocks():
+    red = [{"name": "HQ", "rank": "platoon", "count": 2}, {"name": "M", "count": 5, "commander": "hq"}]
+    assert list(superiors(game(red)).values()) == ["HQ 1"] * 3 + ["HQ 2"] * 2
+
+
 def test_a_force_with_no_chq_rallies_to_a_new_one():
     script = game(platoon(led=2), hosted=True).edit("remove", "HQ")
     script.edit("add", "Red", unit={"name": "New", "rank": "platoon"})

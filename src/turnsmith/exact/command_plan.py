@@ -13,7 +13,7 @@ from turnsmith.engine.actors import Side, Unit
 from turnsmith.engine.game import Game
 from turnsmith.engine.scenario import Scenario
 from turnsmith.errors import BadInput, TooLarge
-from turnsmith.exact.command_follow import Decision, Follower, Habit
+from turnsmith.exact.command_follow import Decision, Follower, Habit, Pools
 from turnsmith.exact.command_solver import TIE, Chain, Solver, Terms, tests_to_solve
 from turnsmith.exact.figures import Number, figure
 from turnsmith.parts.command_bonuses import MENU
@@ -222,6 +222,7 @@ class _Planner:
         self.full = full
         self.fixed = game.rule(rule.TOKENS_FROM) == "fixed"
         self._chains: dict[tuple[int, int], Chain] = {}
+        self._followed: dict[object, tuple[Follower, Pools]] = {}
 
     def refuse_if_too_large(self, side: Side) -> None:
         for chq in [] if self.fixed else self.tree.chqs(side):
@@ -266,9 +267,7 @@ class _Planner:
             alternative("opener", chq, _first_best(w), w) for chq, w in worths.items() if chq is not opener
         ]
 
-        one: Number = Fraction(1) if tests_to_solve(self.terms, shape) <= EXACT_UP_TO else 1.0
-        follower = Follower(self.terms, self._names(opener), self.full)
-        pools = follower.test(self._chain(opener), shape, {0: one}, (), target)
+        follower, pools = self._follow(opener, shape, target)
         activations, fatigue = self._placed(opener, pools)
         return Opening(
             opener.name,
@@ -286,6 +285,16 @@ class _Planner:
             follower.decisions,
         )
 
+    def _follow(self, opener: Unit, shape: Shape, target: int) -> tuple[Follower, Pools]:
+        """Sides are often alike, and then this is done once."""
+        names = self._names(opener)
+        key = (shape, self._room(opener), tuple(names.items()))
+        if key not in self._followed:
+            one: Number = Fraction(1) if tests_to_solve(self.terms, shape) <= EXACT_UP_TO else 1.0
+            follower = Follower(self.terms, names, self.full)
+            self._followed[key] = follower, follower.test(self._chain(opener), shape, {0: one}, (), target)
+        return self._followed[key]
+
     def _fixed_opening(self, chq: Unit) -> Opening:
         tokens = rule.fixed_tokens(self.game, self.tree, chq)
         activations, fatigue = self._placed(chq, {tokens: Fraction(1)})
@@ -294,7 +303,7 @@ class _Planner:
         size = len(self.tree.command(chq))
         return Opening(chq.name, size, self._room(chq)[0], None, worth, Fraction(0), activations, 0.0, fatigue)
 
-    def _placed(self, chq: Unit, pools: dict[int, Number]) -> tuple[dict[int, Number], Number]:
+    def _placed(self, chq: Unit, pools: Pools) -> tuple[dict[int, Number], Number]:
         """The activations that these pools give, and the mean fatigue."""
         room, surplus = self._room(chq)
         activations: dict[int, Number] = defaultdict(Fraction)

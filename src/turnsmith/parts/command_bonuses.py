@@ -72,7 +72,7 @@ MENU: Final[Option[Any]] = Option(
 USE_REROLL: Final = Ask(
     "re-roll", "{who} missed. Use a re-roll? The force has {about}.", lambda use: "Re-roll" if use else "Keep the miss"
 )
-REROLLED: Final = Event("re-roll", "{who} uses a re-roll", counts="re-rolls used")
+REROLLED: Final = Event("re-roll", "{who} uses a re-roll")
 # An event for each effect, so that a playtest says which bonuses are bought.
 _BOUGHT: Final = {
     "reroll": Event("bonus-reroll", "{who} calls {detail}: more re-rolls", counts="re-roll bonuses"),

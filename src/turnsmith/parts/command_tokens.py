@@ -62,10 +62,8 @@ def _allocation(who: Any, n: int, other: Any, detail: Any) -> str:
 
 
 PLACE: Final = Ask("place-tokens", "Tokens to place for {who}: {about}. Where do they go?", _way_label)
-PLACED: Final = Event("placed", _allocation, counts="tokens placed")
-TOKENS_LOST: Final = Event(
-    "tokens-lost", lambda who, n, other, detail: "{who} lets " + counted(n, "token") + " go", counts="tokens lost"
-)
+PLACED: Final = Event("placed", _allocation)
+TOKENS_LOST: Final = Event("tokens-lost", lambda who, n, other, detail: "{who} lets " + counted(n, "token") + " go")
 TOKEN_GIVEN: Final = Event("token-given", "{who} is given a token")
 TIRES: Final = Event("fatigue", "{who} is pushed too hard, and takes {n} fatigue", counts="fatigue taken")
 EXHAUSTED: Final = Event("exhausted", "{who} is exhausted", counts="elements exhausted")

@@ -83,7 +83,8 @@ def tree_of(game: Game) -> Tree:
 
 
 def form_up(table: Table) -> None:
-    _keep(table, muster(table, []))
+    tree = muster(table, [])
+    table.state.update(rank=tree.rank, superior=tree.superior, led=tree.led)
 
 
 def muster(game: Game, warnings: list[str]) -> Tree:
@@ -106,7 +107,7 @@ def check_tree(game: Game) -> list[str]:
     tree = tree_of(game)
     trial = Tree(dict(tree.rank), dict(tree.superior), {chq: list(led) for chq, led in tree.led.items()})
     newcomers = [unit for unit in game.units if unit not in tree.rank and unit not in tree.superior]
-    # In a force with no CHQ nobody has a place, and the orders that its old hands came with are void.
+    # Only the entry just added: in a force with no CHQ the old hands have no place either.
     last = game.roster[-1].spec.stats
     _enrol(game, trial, [unit for unit in newcomers if unit.spec.stats is last], warnings, False)
     return warnings
@@ -148,12 +149,6 @@ def fall_out(table: Table, unit: Unit) -> None:
     table.event(CHQ_LOST, unit, 1, heir)
 
 
-def _keep(table: Table, tree: Tree) -> None:
-    table.state["rank"] = tree.rank
-    table.state["superior"] = tree.superior
-    table.state["led"] = tree.led
-
-
 def _enrol(game: Game, tree: Tree, units: list[Unit], warnings: list[str], at_start: bool) -> None:
     """Place units of one side as their keys say."""
     if not units:
@@ -167,9 +162,9 @@ def _enrol(game: Game, tree: Tree, units: list[Unit], warnings: list[str], at_st
     for unit in units:
         name = unit.stat(COMMANDER)
         if name:
-            if name not in named:
-                named[name] = _called(unit, name)
-            _put_under(game, tree, unit, named[name])
+            named.setdefault(name, []).append(unit)
+    for name, led in named.items():
+        _share_out(game, tree, led, _called(led[0], name))
     strays = [unit for unit in units if unit not in tree.rank and unit not in tree.superior]
     chqs = tree.chqs(side) if strays else []
     most = game.rule(PLATOON_SIZE)
@@ -209,11 +204,19 @@ def _namesakes(side: Side, name: str) -> list[Unit]:
     return [unit for unit in side.units if unit.name.casefold() in (wanted, full) or unit.copy_of.casefold() == wanted]
 
 
-def _put_under(game: Game, tree: Tree, unit: Unit, candidates: list[Unit]) -> None:
-    chq = candidates[0]
-    for other in candidates:
-        if other in tree.led and (chq not in tree.led or len(tree.led[other]) < len(tree.led[chq])):
-            chq = other
+def _share_out(game: Game, tree: Tree, units: list[Unit], namesakes: list[Unit]) -> None:
+    """Even out what the copies of a CHQ lead, keeping units that are listed together in one command."""
+    chqs = [chq for chq in namesakes if chq in tree.led] or namesakes[:1]
+    loads = [len(tree.led.get(chq, [])) for chq in chqs]
+    places: list[int] = []
+    for _ in units:
+        places.append(loads.index(min(loads)))
+        loads[places[-1]] += 1
+    for at, place in enumerate(sorted(places)):
+        _put_under(game, tree, units[at], chqs[place])
+
+
+def _put_under(game: Game, tree: Tree, unit: Unit, chq: Unit) -> None:
     if tree.rank_of(chq) <= tree.rank_of(unit):
         raise BadInput(_cycle(unit) or _outranked(tree, unit, chq))
     # At the start an overfull platoon is counted whole, so that the message can give its size.

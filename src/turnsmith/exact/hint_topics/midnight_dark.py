@@ -24,6 +24,12 @@ Hint = dict[str, Any]
 
 
 def hints(game: LiveGame, prompt: Prompt) -> list[Hint] | None:
+    rows = _hints(game, prompt)
+    # A house rule made from this one may have changed what the solver assumes.
+    return None if rows is None else [{**row, "exact": game.table.system is rule.SYSTEM} for row in rows]
+
+
+def _hints(game: LiveGame, prompt: Prompt) -> list[Hint] | None:
     table, who = game.table, prompt.who
     ask = "" if game.question is None else game.question.ask
     terms = Terms.of(table.rules)
@@ -100,4 +106,4 @@ def _mean(worth: float, best: float | None = None) -> str:
 
 
 def _hint(key: str, text: str) -> Hint:
-    return {"key": key, "text": text, "exact": True}
+    return {"key": key, "text": text}
