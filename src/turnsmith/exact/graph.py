@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Any, Final
 
-from turnsmith.engine.checkpoint import Checkpoint, freeze, thaw
+from turnsmith.engine.checkpoint import Checkpoint, clear_scopes, freeze, thaw
 from turnsmith.engine.table import Table
 from turnsmith.errors import TooLarge
 from turnsmith.exact.walk import CHANCE, CHOICE, SEALED, Fork, Stopped, Walk
@@ -150,6 +150,7 @@ class _Explorer:
         self.this_round: list[tuple[int, Checkpoint]] = []
         self.next_round: list[tuple[int, Checkpoint]] = []
         self.key_items = 0
+        self.standing_at = -1  # the new node that the table is at, which saves thawing it
 
     def run(self) -> bool:
         """False as soon as the rule reads a round that the states leave out."""
@@ -181,6 +182,7 @@ class _Explorer:
         if node is None:
             node = self.known[key] = graph.add()
             (self.this_round if table._steps else self.next_round).append((node, checkpoint))
+            self.standing_at = node
             graph.states += 1
             self.key_items += len(key)
             if self.key_items > _KEY_ITEMS_A_STEP * self.budget + 100_000:
@@ -198,7 +200,11 @@ class _Explorer:
         walk.trail = trail
         cost = 1 + len(table.roster)
         while True:
-            thaw(table, checkpoint)
+            if self.standing_at == node:
+                clear_scopes(table)
+            else:
+                thaw(table, checkpoint)
+            self.standing_at = -1
             kind = PLAIN if table._steps else ROUND
             walk.rewind()
             try:

@@ -137,7 +137,7 @@ def _leads(head: tuple[Scores, ...], rest: tuple[Scores, ...], again: bool) -> F
     explodes = any(rolls.below[roll][-1] < roll.out_of for roll in rolls.at)
     chance = Fraction(0)
     all_tie = Fraction(0)
-    for start, ways in _runs(head, rolls, again):
+    for start, ways in _runs(head, rolls, again, explodes and out_of > _GRID):
         run = head[start:]
         if not again:
             chance += _wins_dice_off(ways, len(run), rest, rolls)
@@ -151,7 +151,7 @@ def _leads(head: tuple[Scores, ...], rest: tuple[Scores, ...], again: bool) -> F
     return Fraction(int(chance * _GRID), _GRID) if explodes else chance
 
 
-def _runs(head: tuple[Scores, ...], rolls: _Rolls, again: bool) -> list[tuple[int, list[Fraction | int]]]:
+def _runs(head: tuple[Scores, ...], rolls: _Rolls, again: bool, rough: bool) -> list[tuple[int, list[Fraction | int]]]:
     """For each `start`: the ways, by total, that head[start:] tie there, below the others in their order."""
     runs: list[tuple[int, list[Fraction | int]]] = []
     above: list[Fraction | int] = [1] * rolls.width
@@ -162,13 +162,18 @@ def _runs(head: tuple[Scores, ...], rolls: _Rolls, again: bool) -> list[tuple[in
             for start, ways in runs:
                 if any(ways):
                     run = head[start : end + 1]
-                    in_order = _leads(run, (), True) if again else Fraction(1, factorial(len(run)))
-                    share = 1 if len(run) == 1 else in_order
-                    ended = [
-                        have + number * share if number else have for have, number in zip(ended, ways, strict=True)
-                    ]
+                    share = _leads(run, (), True) if again else Fraction(1, factorial(len(run)))
+                    ended = [have + more for have, more in zip(ended, _scaled(ways, share, rough), strict=True)]
             above = list(accumulate(ended[:0:-1], initial=0))[::-1]
     return [(start, ways) for start, ways in runs if any(ways)]
+
+
+def _scaled(ways: list[Fraction | int], share: Fraction, rough: bool) -> list[Fraction | int]:
+    if share == 1:
+        return ways
+    if rough:
+        return [number * share.numerator // share.denominator for number in ways]
+    return [number * share if number else 0 for number in ways]
 
 
 def _times(ways: Sequence[Fraction | int], others: Sequence[int]) -> list[Fraction | int]:
