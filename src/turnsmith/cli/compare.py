@@ -76,7 +76,8 @@ def compare(
         print_parts(_summary(result))
     if csv:
         write_csv(csv, *summary_table([({"name": name}, entry) for name, entry in result.entries.items()]))
-    flags.write_report(context, result, report)
+    flags.report_on(context, result, report)
+    flags.leave(result)
 
 
 def _summary(result: Comparison) -> list[Part]:
@@ -108,7 +109,7 @@ def _summary(result: Comparison) -> list[Part]:
     notes = {name: entry.warnings for name, entry in entries.items()}
     skipped = {name: [f"Left out, as it cannot play this fight: {why}"] for name, why in result.skipped.items()}
     parts += [
-        _by_name("Defaults used", result.defaults, "-", "; "),
+        _by_name("Defaults used", result.defaults, "-", ", "),
         _by_name("Warnings", {**notes, **skipped}, "!", " "),
     ]
     return [*parts, out.footnote(first.pace)]

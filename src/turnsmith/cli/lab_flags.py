@@ -12,6 +12,7 @@ import typer
 
 if TYPE_CHECKING:
     from turnsmith.lab.compare import Comparison
+    from turnsmith.lab.findings import Result
     from turnsmith.lab.results import Playtest
     from turnsmith.lab.sweep import Sweep
 
@@ -37,6 +38,7 @@ VaryOpt = Annotated[
 
 # How many games each of a report's own experiments may play.
 REPORT_GAMES = 2000
+INTERRUPTED = 130
 SCENARIO_FLAGS = ("source", "system", "arena", "settings", "bots", "sides", "units", "allow_code")
 
 
@@ -65,7 +67,7 @@ def watched() -> Iterator[dict[str, Any]]:
             yield {"progress": bar.show if sys.stderr.isatty() else None, "stop": pressed.is_set}
         except Stopped as error:
             print(error, file=sys.stderr)
-            raise typer.Exit(130) from None
+            raise typer.Exit(INTERRUPTED) from None
 
 
 class _Bar:
@@ -101,6 +103,12 @@ class _Bar:
         self._bar.update(self._task, completed=done, total=planned, refresh=True)
 
 
+def leave(result: Result) -> None:
+    """A script can tell a run that was cut short by its exit status."""
+    if result.stopped:
+        raise typer.Exit(INTERRUPTED)
+
+
 def check_outputs(*paths: Path | None) -> None:
     from turnsmith.lab.rows import check_writable
 
@@ -125,13 +133,11 @@ def typed(context: typer.Context, only: Collection[str] | None = None, **changes
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
-def write_report(
-    context: typer.Context, result: Playtest | Comparison | Sweep, path: Path | None, **same: object
-) -> None:
+def report_on(context: typer.Context, result: Playtest | Comparison | Sweep, path: Path | None, **same: object) -> None:
     """`same` holds whatever else the command needs in order to play these very games again."""
     if path is not None:
-        from turnsmith.lab import report
+        from turnsmith.lab.report import write_report
 
-        arguments = typed(context, seed=result.seed, jobs=None, cluster=None, as_json=None, **same)
-        report.write_report(result, path, f"turnsmith {context.info_name} {arguments}")
+        arguments = typed(context, None, seed=result.seed, jobs=None, cluster=None, as_json=None, **same)
+        write_report(result, path, f"turnsmith {context.info_name} {arguments}")
         print(f"Wrote the report to {path}", file=sys.stderr)

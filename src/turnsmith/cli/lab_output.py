@@ -23,7 +23,7 @@ _PLAIN_LEVELS = " ..::||##"
 
 
 def width() -> int:
-    return min(100, max(40, shutil.get_terminal_size((100, 24)).columns))
+    return min(100, max(40, shutil.get_terminal_size().columns))
 
 
 def print_parts(parts: Iterable[Part]) -> None:

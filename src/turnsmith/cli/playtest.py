@@ -72,7 +72,8 @@ def playtest(
         from turnsmith.cli.lab_output import print_parts
 
         print_parts(summary(result, full, f"turnsmith replay {flags.typed(context, flags.SCENARIO_FLAGS)}"))
-    flags.write_report(context, result, report, games=result.games, precision=None)
+    flags.report_on(context, result, report, games=result.games, precision=None)
+    flags.leave(result)
 
 
 def summary(result: Playtest, full: bool, replay: str = "") -> list[Part]:

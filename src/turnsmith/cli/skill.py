@@ -45,6 +45,7 @@ def ladder(
         shared.print_json(result.to_json())
     else:
         print_parts(_ladder(result))
+    flags.leave(result)
 
 
 def policies(
@@ -77,6 +78,7 @@ def policies(
         shared.print_json(result.to_json())
     else:
         print_parts(_policies(result))
+    flags.leave(result)
 
 
 def _ladder(result: Ladder) -> list[Part]:

@@ -72,7 +72,8 @@ def sweep(
         print(f"Finished points are kept in {result.state}. Run the same command to go on.", file=sys.stderr)
     if csv:
         write_csv(csv, *summary_table([(cell.settings, cell.result) for cell in result.cells]))
-    flags.write_report(context, result, report, state=None)
+    flags.report_on(context, result, report, state=None)
+    flags.leave(result)
 
 
 def _folder_for_state() -> Path:

@@ -67,6 +67,7 @@ def tune(
         shared.print_json(result.to_json())
     else:
         print_parts(_summary(result))
+    flags.leave(result)
 
 
 def _summary(result: Tuning) -> list[Part]:

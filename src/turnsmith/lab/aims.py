@@ -13,7 +13,7 @@ from turnsmith.lab.estimates import Estimate, Totals
 from turnsmith.lab.metrics import METRICS, NUMBER, POINTS, WIN_RATE, Metric, counter, find_metric
 from turnsmith.lab.results import Playtest
 from turnsmith.lab.runner import Job, Runner
-from turnsmith.lab.variants import varied
+from turnsmith.lab.variants import with_bots
 
 MET: Final = "met"
 CLOSE: Final = "too close to call"
@@ -86,7 +86,7 @@ def known_metric(name: str, scenarios: Sequence[Scenario]) -> Metric:
     except BadInput:
         for scenario in one_each:
             searching = any(side.bot.startswith("search") for side in scenario.sides)
-            quick = varied(scenario, {"bot": "tactician"}) if searching else scenario
+            quick = with_bots(scenario, ["tactician"] * len(scenario.sides)) if searching else scenario
             games = max(1, min(_PROBE_GAMES, 400 // max(1, len(quick.unit_specs()))))
             job = Job(quick, 0, 0, games, Totals())
             with Runner(1) as runner:

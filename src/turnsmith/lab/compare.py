@@ -15,7 +15,7 @@ from turnsmith.lab.estimates import Totals
 from turnsmith.lab.metrics import HEADLINE, Metric, Pace
 from turnsmith.lab.results import Conclusion, Playtest, as_json
 from turnsmith.lab.runner import Progress, Runner, Stop, Stopped, checked_games, checked_seed, seatings
-from turnsmith.lab.variants import Settings, described, read_variant, varied
+from turnsmith.lab.variants import ALL_SYSTEMS, Settings, described, read_variant, shown, varied
 
 DEFAULT_GAMES: Final = 2000
 MAX_ENTRIES: Final = 64
@@ -92,12 +92,12 @@ def compare(
     games = checked_games(DEFAULT_GAMES if games is None else games)
     seed = checked_seed(seed)
     scenarios, skipped = _entrants(scenario, systems, variants, rules or {})
-    shown = [known_metric(name, list(scenarios.values())).key for name in metrics] or list(HEADLINE)
+    keys = [known_metric(name, list(scenarios.values())).key for name in metrics] or list(HEADLINE)
     with Runner(jobs, cluster, progress, stop) as runner:
         entries = play_all(runner, scenarios, seed, games, pace, rotate)
         if not entries:
             raise Stopped("Stopped before any game was finished.")
-        result = Comparison(scenario, seed, games, entries, skipped, metrics=shown)
+        result = Comparison(scenario, seed, games, entries, skipped, metrics=keys)
         if strength and not runner.stopped:
             from turnsmith.lab.strength import check_comparison
 
@@ -126,21 +126,18 @@ def play_all(
 
 
 def defaults_of(scenario: Scenario) -> list[str]:
-    """The unit and side keys that the system reads and the scenario leaves out, with what stands in."""
+    """The unit and side keys that the system reads and the scenario leaves out, as "reflex = 2" or "no rank"."""
     units = [unit for side in scenario.sides for unit in side.units]
     stats = [side.stats for side in scenario.sides]
     found = []
-    for keys, holders, noun in ((scenario.system.unit_keys, units, "unit"), (scenario.system.side_keys, stats, "side")):
+    for keys, holders in ((scenario.system.unit_keys, units), (scenario.system.side_keys, stats)):
         for key in keys:
-            missing = sum(holder.get("count", 1) for holder in holders if key.key not in holder)
+            missing = [holder for holder in holders if key.key not in holder]
             value = written(scenario.rules.get(key.key, key.default))
+            text = f"no {key.key}" if value is None or value in ("", [], {}, ()) else f"{key.key} = {shown(value)}"
             if missing:
-                whom = (
-                    f"every {noun}" if all(key.key not in holder for holder in holders) else f"{missing} of the {noun}s"
-                )
-                unset = value is None or value in ("", [], {}, ())
-                found.append(f"{key.key} is {'not given' if unset else str(value).lower()} for {whom}")
-    return found
+                found.append(text + " where not given" * (len(missing) < len(holders)))
+    return list(dict.fromkeys(found))
 
 
 def _entrants(
@@ -149,7 +146,7 @@ def _entrants(
     listed = [name.strip() for name in (systems.split(",") if isinstance(systems, str) else systems) if name.strip()]
     if not listed and not variants:
         raise BadInput("Say what to compare: --systems A,B or --systems all, or --variant KEY=VALUE.")
-    names = [name for given in listed for name in (catalogue.BUILT_IN if given.lower() == "all" else [given])]
+    names = [name for given in listed for name in (ALL_SYSTEMS if given.lower() == "all" else [given])]
     if len(names) + len(variants) > MAX_ENTRIES:
         raise BadInput(f"At most {MAX_ENTRIES} can be compared at once. For a grid of options, use sweep.")
     found: dict[str, Scenario] = {}
@@ -169,7 +166,7 @@ def _entrants(
     if names and not found:
         raise BadInput(f"No system can play this fight: {next(iter(skipped.values()))}")
     if not found:
-        found = {AS_WRITTEN: scenario}
+        found = {scenario.system.name: scenario}
     elif len(found) == 1 and not variants and next(iter(found.values())) is not scenario:
         found = {scenario.system.name if scenario.system.name not in found else AS_WRITTEN: scenario, **found}
     found = _with_rules(found, rules)
@@ -177,7 +174,7 @@ def _entrants(
     for variant in variants:
         settings = read_variant(variant) if isinstance(variant, str) else variant
         with at(f"The variant {quoted(described(settings))}"):
-            found[described(settings)] = varied(base, settings)
+            found[described(settings, ",")] = varied(base, settings)
     return found, skipped
 
 

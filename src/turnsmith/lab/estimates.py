@@ -30,6 +30,17 @@ class Estimate:
         """1 or -1 if the interval is clear above or below that number, else 0."""
         return 1 if self.low > against else -1 if self.high < against else 0
 
+    def among(self, rivals: int) -> "Estimate":
+        """Widened for being picked out of so many, one of which will look remarkable by luck alone."""
+        if rivals < 2:
+            return self
+        from statistics import NormalDist
+
+        wider = NormalDist().inv_cdf(1 - 0.025 / rivals) / Z
+        return Estimate(
+            self.value, self.value - wider * (self.value - self.low), self.value + wider * (self.high - self.value)
+        )
+
     def to_json(self) -> dict[str, float]:
         return {"value": self.value, "low": self.low, "high": self.high}
 
@@ -99,15 +110,18 @@ class Totals:
             return wilson(value, games)
         return wilson(value, value * (1 - value) / (error * student(games - 1) / Z) ** 2)
 
-    def difference(self, other: "Totals", key: str, other_key: str | None = None) -> Estimate:
+    def difference(self, other: "Totals", key: str) -> Estimate:
         """This figure less the other's, on the same seed. Luck that the two runs share cancels out."""
-        mine, theirs = self.of(key), other.of(other_key or key)
+        mine, theirs = self.of(key), other.of(key)
         value = mine[1] / mine[2] - theirs[1] / theirs[2]
         used = [at for at in range(_HEAD, _HEAD + BLOCKS) if mine[at + BLOCKS] or theirs[at + BLOCKS]]
         if len(used) < 2:
             return Estimate(value, value - abs(value), value + abs(value))
         squares = math.fsum((_residual(mine, at) - _residual(theirs, at)) ** 2 for at in used)
         half = student(len(used) - 1) * math.sqrt(squares * len(used) / (len(used) - 1))
+        if key.endswith(("_rate", "_edge")) and not key.startswith(COUNTER + "\t"):
+            # Two runs may happen to agree in every game: by the rule of three, this many could still differ.
+            half = max(half, min(1.0, 3 / min(mine[0], theirs[0])))
         return Estimate(value, value - half, value + half)
 
     def _ratio(self, key: str) -> tuple[float, float, int]:

@@ -1,5 +1,6 @@
 """Turns a result into plain sentences, the most useful first, for the terminal and the report alike."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Final
 
@@ -65,9 +66,8 @@ def _ends(
     least, most = min(sizes, key=lambda name: sizes[name].value), max(sizes, key=lambda name: sizes[name].value)
     if size is size_of:
         return (least, most) if sizes[most].low > sizes[least].high else None
-    gap = runs[most].totals.difference(runs[least].totals, runs[most].gauge_keys[key], runs[least].gauge_keys[key])
-    # The ends of many differ by luck alone, so among more than two the gap must be well clear.
-    return (least, most) if gap.value > gap.margin * (1 if len(sizes) == 2 else 1.75) else None
+    gap = runs[most].totals.difference(runs[least].totals, runs[most].gauge_keys[key])
+    return (least, most) if gap.among(math.comb(len(sizes), 2)).low > 0 else None
 
 
 def _comparison(result: Comparison) -> list[Finding]:
@@ -106,7 +106,9 @@ def _first_movers(runs: dict[str, Playtest]) -> list[Finding]:
     edges = {name: run.metrics[key] for name, run in runs.items() if key in run.metrics}
     if not edges:
         return []
-    matters = {name: edge for name, edge in edges.items() if edge.sign() and abs(edge.value) >= FAIR_WITHIN}
+    matters = {
+        name: edge for name, edge in edges.items() if edge.among(len(edges)).sign() and abs(edge.value) >= FAIR_WITHIN
+    }
     ranked = sorted(matters, key=lambda name: -abs(edges[name].value))
     parts = [
         f"{words} with {listed([f'{name} ({METRICS[key].show(edges[name])})' for name in names], 3)}"
@@ -116,7 +118,7 @@ def _first_movers(runs: dict[str, Playtest]) -> list[Finding]:
     fair = sorted(edges.keys() - matters.keys(), key=lambda name: (abs(edges[name].value), name))
     if not parts:
         return [Finding("first_mover", "In none of these does the first mover clearly gain or lose by 2 points.")]
-    rest = f" It makes little or no difference with {listed(fair)}." if fair else ""
+    rest = f" It makes no clear difference with {listed(fair)}." if fair else ""
     return [Finding("first_mover", f"Moving first is {'; and '.join(parts)}.{rest}")]
 
 
@@ -130,6 +132,8 @@ def _sweep(result: Sweep) -> list[Finding]:
     found = []
     flat = []
     for key in result.metrics:
+        if key == "first_mover_win_rate" and len({len(run.win_rate) for run in runs.values()}) > 1:
+            key = "first_mover_edge"  # the rate itself must fall as sides are added
         metric = result.declared.get(key)
         if metric is None:
             found.append(Finding(key, f"These games gave nothing to measure for {key}."))
@@ -204,7 +208,7 @@ def _habit(table: HabitTable) -> Finding:
     if table.dominant is not None:
         return Finding(key, f"{key}={table.dominant} dominates: it clearly beats every other value tried.")
     if len(table.unbeaten) == len(table.values):
-        return Finding(key, f"No value of {key} clearly beats another: to these bots the choice hardly matters.")
+        return Finding(key, f"No value of {key} clearly beats another in these games.")
     if not table.unbeaten:
         return Finding(key, f"Every value of {key} loses to some other, so there is a real guess to make.")
     beaten = [value for value in table.values if value not in table.unbeaten]

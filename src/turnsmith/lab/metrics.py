@@ -166,6 +166,10 @@ class Pace:
     move: float = PACE[1].default
     decision: float = PACE[2].default
 
+    def __post_init__(self) -> None:
+        for option in PACE:
+            option.check(getattr(self, option.key))
+
     @classmethod
     def read(cls, text: str) -> "Pace":
         """From text such as "roll=4,decision=10"."""

@@ -110,7 +110,7 @@ class Playtest:
     def favourite(self) -> str | None:
         """The side that wins most, if that is clearly more than its share."""
         name = max(self.win_rate, key=lambda name: self.win_rate[name].value, default=None)
-        if name is None or self.win_rate[name].sign(self.fair_share) <= 0:
+        if name is None or self.win_rate[name].among(len(self.win_rate) - 1).sign(self.fair_share) <= 0:
             return None
         return name if self.win_rate[name].value - self.fair_share >= FAIR_WITHIN else None
 
@@ -136,10 +136,8 @@ class Playtest:
 
     def less(self, other: "Playtest") -> dict[str, Estimate]:
         """Each metric that both measured: this one's value less the other's."""
-        shared = [key for key in self.metrics if key in other.metrics]
-        return {
-            key: self.totals.difference(other.totals, self.gauge_keys[key], other.gauge_keys[key]) for key in shared
-        }
+        shared = [key for key, gauge in self.gauge_keys.items() if other.gauge_keys.get(key) == gauge]
+        return {key: self.totals.difference(other.totals, self.gauge_keys[key]) for key in shared}
 
     def wins_less(self, other: "Playtest") -> dict[str, Estimate]:
         shared = [name for name in self.win_rate if name in other.win_rate]

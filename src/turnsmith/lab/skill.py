@@ -12,7 +12,7 @@ from turnsmith.errors import BadInput, near_miss, quoted
 from turnsmith.files.limits import MAX_GAMES
 from turnsmith.lab.estimates import Estimate, Totals, wilson
 from turnsmith.lab.runner import Job, Progress, Runner, Stop, Stopped, checked_games, checked_seed
-from turnsmith.lab.variants import all_values, read_values, shown, varied
+from turnsmith.lab.variants import all_values, read_values, shown, with_bots
 
 LADDER: Final = ("random", "brawler", "tactician", "search")
 LADDER_GAMES: Final = 400
@@ -224,12 +224,12 @@ def _play(
         raise BadInput("Bots can be set against each other only in a game of two or more sides.")
     if checked_games(games) * len(pairs) > MAX_GAMES:
         raise BadInput(f"{len(pairs):,} matches of {games:,} games pass the limit of {MAX_GAMES:,} games in one run.")
-    # Every side gets the same number of games, or a lopsided fight would favour one bot.
+    # The bot takes every side in the same games, so that neither a lopsided fight nor its dice favour it.
     each = -(-games // len(names))
     plans = {
         (bot, against): [
-            Job(varied(scenario, {"bot": against, f"{name}.bot": bot}), seed, at * each, (at + 1) * each, Totals())
-            for at, name in enumerate(names)
+            Job(with_bots(scenario, [bot if other == name else against for other in names]), seed, 0, each, Totals())
+            for name in names
         ]
         for bot, against in pairs
     }

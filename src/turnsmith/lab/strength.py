@@ -10,7 +10,7 @@ from turnsmith.lab.estimates import Estimate
 from turnsmith.lab.metrics import FAIR_WITHIN, METRICS, WIN_RATE, Metric
 from turnsmith.lab.results import Conclusion, Playtest
 from turnsmith.lab.runner import Runner
-from turnsmith.lab.variants import varied
+from turnsmith.lab.variants import with_bots
 
 SEARCH_GAMES: Final = 200  # the search bot is hundreds of times slower
 _MANY_DRAWS: Final = 0.05
@@ -123,7 +123,7 @@ def _levels(
         if bot == own:
             levels[bot] = dict(known)
             continue
-        scenarios = {name: varied(run.scenario, {"bot": bot}) for name, run in known.items()}
+        scenarios = {name: with_bots(run.scenario, [bot] * len(run.bots)) for name, run in known.items()}
         count = min(games, SEARCH_GAMES) if bot.startswith("search") else games
         runs = play_all(runner, scenarios, first.seed, count, first.pace, any(run.rotated for run in known.values()))
         if len(runs) == len(known):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from turnsmith.bots.catalogue import make_bots
-from turnsmith.engine.scenario import Scenario
+from turnsmith.engine.scenario import Scenario, SideSpec
 from turnsmith.errors import TurnsmithError
 from turnsmith.files import catalogue
 from turnsmith.files.house_rules import cause_of, explain_failure, load_rule_source
@@ -42,13 +42,15 @@ def fingerprint(data: object) -> str:
 
 def reseated(scenario: Scenario, shift: int) -> Scenario:
     """The same fight with side number `shift` listed first."""
-    if not shift:
-        return scenario
-    sides = scenario.sides[shift:] + scenario.sides[:shift]
-    moved = Scenario(scenario.system, scenario.arena, scenario.rules, sides, scenario.max_rounds)
-    moved.system_ref = scenario.system_ref
-    moved.adviser = scenario.adviser
-    return moved
+    return with_sides(scenario, scenario.sides[shift:] + scenario.sides[:shift]) if shift else scenario
+
+
+def with_sides(scenario: Scenario, sides: list[SideSpec]) -> Scenario:
+    changed = Scenario(scenario.system, scenario.arena, scenario.rules, sides, scenario.max_rounds)
+    changed.system_ref = scenario.system_ref
+    changed.adviser = scenario.adviser
+    changed.warnings = scenario.warnings
+    return changed
 
 
 def make_batch(scenario: Scenario, order: dict[str, Any]) -> Batch:

@@ -5,17 +5,21 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, Final
 
+from turnsmith.bots.catalogue import read_bot
 from turnsmith.engine.options import Option, spelling
-from turnsmith.engine.scenario import CORE_UNIT_KEYS, Scenario
+from turnsmith.engine.scenario import CORE_UNIT_KEYS, Scenario, SideSpec
 from turnsmith.errors import BadInput, near_miss, quoted
 from turnsmith.files import catalogue
 from turnsmith.files.scenarios import change_system, load, read, read_settings, set_force_size, set_side_count
 from turnsmith.files.validation import Data
+from turnsmith.lab.tasks import with_sides
 
 Settings = Mapping[str, Any]
 Axes = dict[str, list[Any]]
 
 MAX_VALUES: Final = 1000
+# What "all" means. The kit for building a system is not itself one.
+ALL_SYSTEMS: Final = tuple(name for name in catalogue.BUILT_IN if name != "custom")
 _WHOLE_GAME: Final = ("system", "arena", "sides", "players", "units", "bot", "max_rounds", "preset")
 _NUMBER: Final = r"[+-]?\d{1,12}(?:\.\d{1,12})?"
 _RANGE: Final = re.compile(rf"({_NUMBER})\s*(?:\.\.|\sto\s|(?<=\d)-)\s*({_NUMBER})(?:\s*(?::|by)\s*({_NUMBER}))?")
@@ -66,6 +70,14 @@ def varied(scenario: Scenario, settings: Settings) -> Scenario:
     return load(data, rules=rules, allow_code=True)
 
 
+def with_bots(scenario: Scenario, bots: Sequence[str]) -> Scenario:
+    """The same scenario with these bots, one for each side."""
+    for bot in bots:
+        read_bot(scenario.system, bot)
+    pairs = zip(scenario.sides, bots, strict=True)
+    return with_sides(scenario, [SideSpec(side.name, bot, side.stats, side.units) for side, bot in pairs])
+
+
 def _named_side(data: Data, name: str) -> list[Data]:
     found = [side for side in data["sides"] if side["name"].casefold() == name.strip().casefold()]
     if not found:
@@ -73,8 +85,8 @@ def _named_side(data: Data, name: str) -> list[Data]:
     return found
 
 
-def described(settings: Settings) -> str:
-    return ", ".join(f"{key}={shown(value)}" for key, value in settings.items())
+def described(settings: Settings, between: str = ", ") -> str:
+    return between.join(f"{key}={shown(value)}" for key, value in settings.items())
 
 
 def shown(value: object) -> str:
@@ -109,7 +121,7 @@ def read_axes(scenario: Scenario, axes: Sequence[str] | Mapping[str, Sequence[An
 def _axis(scenario: Scenario, text: str) -> tuple[str, list[Any]]:
     key, equals, values = (part.strip() for part in text.partition("="))
     if spelling(key) == "system" and values in ("", "all"):
-        return key, list(catalogue.BUILT_IN)
+        return key, list(ALL_SYSTEMS)
     if equals:
         return key, read_values(key, values)
     if spelling(key) in ("sides", "players"):

@@ -1,0 +1,82 @@
+import pytest
+from lab_support import StopAfter, race, race_odds
+
+from turnsmith.errors import BadInput
+from turnsmith.files.scenarios import load
+from turnsmith.lab.compare import compare
+from turnsmith.lab.findings import findings
+from turnsmith.lab.playtest import playtest
+
+
+def test_all_is_the_seventeen_on_one_fight():
+    result = compare(load("dagger-lords"), "all", 4, 1, 1)
+    assert len(result.entries) == 17 and not result.skipped
+    assert {entry.scenario.arena().name for entry in result.entries.values()} == {"skirmish"}
+    assert all(entry.games == 4 and "actions_per_unit" in entry.metrics for entry in result.entries.values())
+    assert "no ip" in result.defaults["doria"] and "quality = 6" in result.defaults["roll-to-activate"]
+    assert "Every Team ties" in result.to_json()["systems"]["optional-core"]["warnings"][0]
+
+
+def test_rotation_evens_out_the_sides_and_shows_the_seats():
+    entry = compare(race(), games=3000, seed=1, jobs=1, variants=["needs=6"]).entries["race"]
+    assert entry.win_rate["Red"].sign(0.5) == 0
+    assert entry.win_rate_by_seat[0].sign(race_odds()[0]) == 0 > entry.win_rate_by_seat[0].sign(0.5)
+
+
+def test_with_fixed_seats_an_entry_is_its_playtest_and_differences_hold_the_truth():
+    result = compare(race(), games=2000, seed=1, jobs=1, variants=["needs=6", {"spare": 1}], rotate=False)
+    assert result.entries["needs=6"].metrics == playtest(race(needs=6), 2000, 1, 1).metrics
+    wins, rounds = (after - before for after, before in zip(race_odds(6), race_odds(5), strict=True))
+    assert result.win_differences["needs=6"]["Red"].sign(wins) == 0 < result.win_differences["needs=6"]["Red"].sign()
+    assert result.differences["needs=6"]["rounds"].sign(rounds) == 0
+    assert result.differences["spare=1"]["rounds"].margin == 0
+    assert any(found.text.startswith("Red does better with needs=6") for found in findings(result))
+
+
+def test_an_option_is_set_in_each_system_that_has_it():
+    result = compare(load("dagger-lords"), ["dagger-lords", "igougo"], 2, 1, 1, rules={"refund": 0, "actions": 3})
+    rules = [entry.scenario.rules for entry in result.entries.values()]
+    assert [(each.get("refund"), each["actions"]) for each in rules] == [(0, 3), (None, 3)]
+
+
+def test_one_other_system_is_set_against_the_scenarios_own():
+    assert list(compare(load("dagger-lords"), "d20", 2, 1, 1).entries) == ["dagger-lords", "d20"]
+
+
+def test_a_system_that_cannot_play_is_skipped_in_all_and_refused_by_name():
+    crowd = load("igougo", sides=7, units=1)
+    assert "2 to 6 sides" in compare(crowd, "all", 1, 1, 1).skipped["dagger-lords"]
+    with pytest.raises(BadInput, match="dagger-lords cannot play this fight"):
+        compare(crowd, "igougo,dagger-lords")
+
+
+def test_a_stop_leaves_something_of_every_entry():
+    result = compare(race(), games=10**6, seed=1, jobs=1, variants=["needs=6"], **StopAfter(50).hooks)
+    assert result.stopped and len(result.entries) == 2 and findings(result)
+
+
+def test_conclusions_that_change_with_the_bots_are_flagged():
+    scenario = load("dagger-lords", rules={"max_rounds": 12})
+    result = playtest(scenario, 60, 1, 1, strength=["random", "tactician"])
+    draws = next(conclusion for conclusion in result.strength if conclusion.key == "draws")
+    assert draws.changes and draws.answers["random"][1].value > draws.answers["tactician"][1].value
+    assert any(found.caution and found.key == "strength_draws" for found in findings(result))
+    # The race asks nothing of its players, so nothing can depend on them.
+    steady = compare(race(), games=200, seed=1, jobs=1, variants=["needs=6"], strength=["random", "tactician"])
+    assert steady.strength and not any(conclusion.changes for conclusion in steady.strength)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({}, "Say what to compare"),
+        ({"systems": "igogo,d20"}, "Did you mean 'igougo'"),
+        ({"systems": "igougo,d20", "rules": {"refund": 1}}, "No system in the comparison has the option"),
+        ({"variants": ["refnd=1"]}, "Did you mean 'refund'"),
+        ({"variants": ["refund"]}, "KEY=VALUE"),
+        ({"systems": "d20", "metrics": ["longest wiat"]}, "Did you mean 'longest_wait'"),
+    ],
+)
+def test_bad_input_is_refused(arguments, cause):
+    with pytest.raises(BadInput, match=cause):
+        compare(load("dagger-lords"), **arguments)
