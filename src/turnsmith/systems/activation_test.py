@@ -45,11 +45,10 @@ def activation(table: Table, element: Unit) -> None:
         table.event(RESULT, element, actions, None, (scored, faces, target))
         if not actions:
             table.event(FAILED, element, 1)
-        table.gain(element, EARNED, actions)
+        table.put(element, EARNED, actions)
     while element.has(EARNED) and table.act(element) is not None and not table.over:
-        table.spend(element, EARNED, min(1, element.has(EARNED)))
-    if not table.over:
-        table.waste(element, EARNED)
+        table.put(element, EARNED, max(0, element.has(EARNED) - 1))
+    table.put(element, EARNED, 0)
 
 
 _OPTIONS: Final[list[Option[Any]]] = [TEST_DICE, TEST_TARGET, ACTIVATIONS, *GROUPING_OPTIONS]
