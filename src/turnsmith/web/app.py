@@ -11,9 +11,10 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from turnsmith.errors import IllegalAnswer, RuleError, StaleJournal, TurnsmithError
+from turnsmith.files.house_rules import explain_failure
 from turnsmith.web import host_routes, pages, table_routes
 from turnsmith.web.bodies import Problem
-from turnsmith.web.guards import Door, Guard, host_only, refused
+from turnsmith.web.guards import Door, Guard, host_only, is_local, refused
 from turnsmith.web.hall import Hall
 from turnsmith.web.limits import Refusal
 from turnsmith.web.shelf import Shelf
@@ -64,10 +65,10 @@ def make_app(data: Path, rules: Sequence[Path] = ()) -> FastAPI:
 
 
 async def _explain(request: Request, error: Exception) -> Response:
-    return refused(_refusal(error))
+    return refused(_refusal(request, error))
 
 
-def _refusal(error: Exception) -> Refusal:
+def _refusal(request: Request, error: Exception) -> Refusal:
     if isinstance(error, Refusal):
         return error
     if isinstance(error, StaleJournal):
@@ -79,7 +80,10 @@ def _refusal(error: Exception) -> Refusal:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         place = ".".join(str(part)[:60] for part in first["loc"][1:]) or "The request"
-        return Refusal(400, "bad-input", f"{place.encode(errors='replace').decode()}: {first['msg']}.")
+        return Refusal(400, "bad-input", f"{place}: {first['msg']}.")
     if isinstance(error, HTTPException):
         return Refusal(error.status_code, _CODES.get(error.status_code, "bad-input"), error.detail)
+    told = explain_failure(error)
+    if told is not None and is_local(request.scope):
+        return Refusal(500, "rule-failed", told)
     return Refusal(500, "failed", "That failed, and nothing was changed. The server's terminal says why.")

@@ -77,7 +77,8 @@ async def host_only(request: Request, bearer: Bearer) -> None:
 
 def refused(refusal: Refusal) -> JSONResponse:
     headers = {"retry-after": "1"} if refusal.status in (429, 503) else None
-    return JSONResponse({"error": str(refusal), "code": refusal.code}, refusal.status, headers)
+    message = str(refusal).encode(errors="replace").decode()
+    return JSONResponse({"error": message, "code": refusal.code}, refusal.status, headers)
 
 
 class Guard:

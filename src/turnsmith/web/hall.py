@@ -5,14 +5,15 @@ import json
 import logging
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from turnsmith.engine.game import Game
 from turnsmith.engine.live import LiveGame
 from turnsmith.engine.scenario import Scenario
-from turnsmith.errors import BadInput, TurnsmithError
+from turnsmith.errors import BadInput, RuleError, TurnsmithError
+from turnsmith.files.house_rules import explain_failure
 from turnsmith.files.journals import Journal, header_of, resume_game, start_game
 from turnsmith.web.limits import MAX_ONLOOKERS, MAX_SCREENS_A_SEAT, MAX_TABLE_UNITS, MAX_UNATTENDED_ROUNDS, Refusal
 from turnsmith.web.room import Room, checked_seats
@@ -77,9 +78,12 @@ class Hall:
                     work()
                 except (BadInput, Refusal):
                     raise
-                except Exception:
+                except Exception as error:
                     room.closed = True
-                    raise
+                    told = explain_failure(error)
+                    if told is None:
+                        raise
+                    raise RuleError(told) from None
                 if receipt is not None:
                     state.receipts = [*state.receipts, receipt][-_RECEIPTS:]
                 self._save(room)
@@ -145,13 +149,13 @@ class Hall:
                     _wake(room)
                     self._time_window(room)
 
-    def _spawn(self, work: Any) -> "asyncio.Task[Any]":
+    def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._finished)
         return task
 
-    def _finished(self, task: "asyncio.Task[Any]") -> None:
+    def _finished(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
         if not task.cancelled():
             task.exception()  # whoever awaited it has reported it

@@ -23,7 +23,7 @@ _ATTENDED_SECONDS = 15
 
 
 class Room:
-    """Its methods run one at a time, under `lock`. One that raises has changed nothing."""
+    """Its methods run one at a time, under `lock`. One that refuses has changed nothing."""
 
     def __init__(self, id: str, state: TableState, game: LiveGame) -> None:
         self.id = id
@@ -134,10 +134,21 @@ class Room:
             if len(self.game.table.units) + (int(count[:9]) if count.isdecimal() else 1) > MAX_TABLE_UNITS:
                 raise BadInput(f"A live table holds at most {MAX_TABLE_UNITS} units.")
         before = self._gist()
+        hidden = {unit.id for unit in self.game.table.units if unit.hidden}
         try:
             self.game.edit(edit, self.state.now())
         except IllegalAnswer as error:
             raise self._discreet(role, error, "") from None
+        for unit in self.game.table.units:
+            # Whoever took the free seat would see the unit.
+            seat = unit.player.id
+            if (
+                unit.hidden
+                and unit.id not in hidden
+                and self.state.seats[seat] == PERSON
+                and seat not in self.state.claims
+            ):
+                self.state.seats[seat] = HOST
         self._maybe_moved_on(before)
 
     def take_back(self, role: str) -> None:

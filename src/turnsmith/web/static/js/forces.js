@@ -62,7 +62,7 @@ export function forcesEditor(scenario, system, changed) {
     const add = (unit) => (side.units.push(unit), changed());
     const seatEach = () => (side.units.forEach((unit) => (unit.player = unit.name)), changed());
     const rename = (event) => ((side.name = event.currentTarget.value), changed());
-    const look = lookOf(side.name, at);
+    const look = lookOf(side.name, at, scenario.sides);
     return h(
       "section.card.side-card",
       { style: `${look.style}; --columns: ${columns.length}`, "aria-label": `Side ${at + 1}` },

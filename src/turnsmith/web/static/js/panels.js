@@ -4,17 +4,14 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { sideLook, sideMark } from "./sides.js";
 
-const MOST_CHIPS = 12;
-
-/** `tools(row)` may give buttons for a row. */
-export function panelView(panel, view, tools = () => null) {
+export function panelView(panel, view) {
   const draw = KINDS[panel.kind] ?? KINDS.list;
   const valued = panel.rows.some((row) => row.value !== null);
   return h(
     "section.card.panel",
     { class: `as-${panel.kind}`, key: `${panel.kind} ${panel.title}`, "aria-label": panel.title },
     h("header", h("h2", panel.title), valued && h("span.unit-name", panel.unit)),
-    h("ol", draw(panel, view, tools)),
+    h("ol", draw(panel, view)),
   );
 }
 
@@ -29,22 +26,27 @@ function words(row) {
 }
 
 function value(row) {
-  return row.value !== null && h("span.value", String(row.value).replace("-", "−"));
+  return row.value !== null && h("span.value", { class: !row.value && "none" }, String(row.value).replace("-", "−"));
+}
+
+function chips(row, most) {
+  const count = Math.max(0, Math.min(row.value ?? 0, most));
+  return h("span.chips", { "aria-hidden": true }, Array.from({ length: count }, () => h("i")));
 }
 
 function place(row, text) {
   return h("span.place", { "aria-hidden": true }, row.state === "done" ? icon("check") : row.state ? icon("move") : text);
 }
 
-function list(panel, view, tools) {
+function list(panel, view) {
   const ordered = panel.rows.some((row) => row.state) || panel.rows.every((row) => row.value === null);
   return panel.rows.map((row, at) =>
-    line(row, view, ordered && place(row, at + 1), sideMark(view, row.side), words(row), tools(row), value(row)),
+    line(row, view, ordered && place(row, at + 1), sideMark(view, row.side), words(row), value(row)),
   );
 }
 
 /** One scale for every row, with a line at the best of those who wait: drop below it and the lead passes. */
-function track(panel, view, tools) {
+function track(panel, view) {
   const values = panel.rows.map((row) => row.value ?? 0);
   const low = Math.min(0, ...values);
   const high = 5 * Math.ceil(Math.max(5, ...values) / 5);
@@ -55,15 +57,15 @@ function track(panel, view, tools) {
     const [from, to] = [at(Math.min(0, row.value ?? 0)), at(Math.max(0, row.value ?? 0))];
     const lane = h(
       ".lane",
-      { "aria-hidden": true, style: `--step: ${500 / (high - low)}%` },
+      { "aria-hidden": true },
       h(".fill", { class: row.value < 0 && "debt", style: `left: ${from}%; width: ${to - from}%` }),
       leading && waiting.length > 0 && h(".rival", { style: `left: ${at(Math.max(...waiting))}%` }),
     );
-    return line(row, view, row.state ? place(row) : sideMark(view, row.side), words(row), tools(row), value(row), lane);
+    return line(row, view, row.state ? place(row) : sideMark(view, row.side), words(row), value(row), lane);
   });
 }
 
-function tree(panel, view, tools) {
+function tree(panel, view) {
   const continues = (from, depth) => panel.rows.slice(from + 1).find((row) => row.depth <= depth)?.depth === depth;
   return panel.rows.map((row, at) => {
     const branches = Array.from({ length: Math.min(row.depth, 8) }, (_, level) =>
@@ -71,7 +73,7 @@ function tree(panel, view, tools) {
     );
     const leads = panel.rows[at + 1]?.depth > row.depth;
     const node = h("span.node", { class: leads && "leads" }, row.state === "now" ? place(row) : sideMark(view, row.side));
-    return line(row, view, branches, node, words(row), tools(row), value(row));
+    return line(row, view, branches, node, words(row), row.value <= 4 && chips(row, 4), value(row));
   });
 }
 
@@ -84,8 +86,7 @@ function stack(panel, view) {
 
 function bids(panel, view) {
   return panel.rows.map((row) => {
-    const chips = Array.from({ length: Math.max(0, Math.min(row.value ?? 0, MOST_CHIPS)) }, () => h("i"));
-    const stake = h(".stake", h("span.value", row.value ?? "–"), h("span.chips", { "aria-hidden": true }, chips));
+    const stake = h(".stake", h("span.value", row.value ?? "–"), chips(row, 12));
     return line(row, view, stake, h(".row", row.state === "now" ? place(row) : sideMark(view, row.side), words(row)));
   });
 }

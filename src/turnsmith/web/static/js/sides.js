@@ -12,16 +12,17 @@ export const SHAPES = [
   "M-.95-.95h1.9V.25L0 1.15-.95.25z",
 ];
 
-/** A side that is named for a colour gets it. */
-export function lookOf(name, index) {
-  const named = COLOURS.find((colour) => colour === String(name).trim().toLowerCase());
-  return { style: `--side: var(--${named ?? COLOURS[index % COLOURS.length]})`, shape: SHAPES[index % SHAPES.length] };
+/** A side that is named for a colour gets it, and none of the other `sides` does. */
+export function lookOf(name, index, sides = []) {
+  const colourOf = (text) => COLOURS.find((colour) => colour === String(text).trim().toLowerCase());
+  const free = COLOURS.filter((colour) => !sides.some((side) => colourOf(side.name) === colour));
+  return { style: `--side: var(--${colourOf(name) ?? free[index % free.length] ?? "grey"})`, shape: SHAPES[index % SHAPES.length] };
 }
 
 export function sideLook(view, id) {
   const index = view.sides.findIndex((side) => side.id === id);
   if (index < 0) return { style: "--side: var(--soft)", shape: SHAPES[0] };
-  return lookOf(view.sides[index].name, view.sides[index].colour ?? index);
+  return lookOf(view.sides[index].name, view.sides[index].colour ?? index, view.sides);
 }
 
 export function mark(look) {

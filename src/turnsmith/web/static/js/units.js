@@ -36,8 +36,9 @@ export function unitLine(unit, view, chosen) {
     chosen ? "button.unit" : ".unit",
     chosen ? { type: "button", onclick: () => chosen(unit) } : {},
     h("span.name", h("b", unit.name), tags),
-    unit.resources.map(holding),
+    unit.resources.length === 1 && holding(unit.resources[0]),
     unit.hp !== null && health(unit),
+    unit.resources.length > 1 && h("span.holdings", unit.resources.map(holding)),
   );
 }
 

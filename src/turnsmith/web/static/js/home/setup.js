@@ -64,7 +64,7 @@ export async function setUp(app, name, given) {
     const side = scenario.sides.find((each) => each.name.trim() === player.side);
     const bots = system.bots.map((bot) => [bot.name, capital(bot.name)]);
     const bot = side?.bot ?? "tactician";
-    const about = [player.name !== player.side && player.side, player.units.length > 0 && summary(player.units)];
+    const about = [player.name !== player.side && player.side, player.units.join() !== player.name && summary(player.units)];
     return h(
       "li.seat-row",
       { key: player.id },
@@ -89,7 +89,9 @@ export async function setUp(app, name, given) {
   function draw() {
     const seatAll = (kind) => () => (checked.players.forEach((player) => (seats[player.id] = kind)), draw());
     const named = h("input", { value: settings.name, placeholder: system.title, maxlength: 100, oninput: (event) => (settings.name = event.currentTarget.value) });
-    const changes = Object.keys(data().rules).filter((key) => String(scenario.rules[key]) !== String(starterRules[key] ?? options().find((each) => each.key === key)?.default));
+    const changes = options().filter(
+      (option) => String(scenario.rules[option.key] ?? option.default) !== String(starterRules[option.key] ?? option.default),
+    );
     render(
       app,
       topBar("tables"),

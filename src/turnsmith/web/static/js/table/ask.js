@@ -4,7 +4,10 @@ import { h } from "../dom.js";
 import { sideMark } from "../sides.js";
 import { attempt, button, capital, icon } from "../ui.js";
 import { holding } from "../units.js";
+import { action } from "./action.js";
 import { freeAnswer } from "./free.js";
+import { groundView } from "./ground.js";
+import { windowView } from "./window.js";
 
 const ICONS = { attack: "attack", use: "attack", move: "move", other: "other", pass: "pass", roll: "die" };
 const ONWARD = ["pass", "roll", "go-on"];
@@ -25,23 +28,21 @@ export function askView(table) {
   );
 }
 
-/** A button that acts on the game, and so ignores taps while another is on its way. */
-export function action(table, label, onclick, props = {}) {
-  return button(label, onclick, { "aria-disabled": table.link.busy, ...props });
+/** The prompt whose buttons are shown. The host gets that of a seat with no phone, unless it is a secret. */
+export function promptInHand(table) {
+  const { view } = table.link;
+  const open = view.question.prompts.filter((prompt) => !prompt.answered);
+  const phoneless = (prompt) => view.question.kind !== "sealed" && !view.players.find(({ id }) => id === prompt.player)?.claimed;
+  return open.find((prompt) => prompt.who === table.draft.for) ?? open.find((prompt) => prompt.mine) ?? open.find(phoneless);
 }
 
 function promptsView(table) {
-  const { view } = table.link;
-  const { prompts, kind } = view.question;
-  const open = prompts.filter((prompt) => !prompt.answered);
-  const own = open.filter((prompt) => prompt.mine);
+  const { prompts, kind } = table.link.view.question;
   const others = prompts.filter((prompt) => !prompt.mine);
   const held = prompts.filter((prompt) => prompt.mine && prompt.answered);
   // A device that is passed round must not show one player's secret to the next.
   const shared = new Set(prompts.filter((prompt) => prompt.mine).map((prompt) => prompt.player)).size > 1;
-  const standingIn = others.find((prompt) => !prompt.answered && prompt.who === table.draft.for);
-  const unclaimed = kind !== "sealed" && open.find((prompt) => !view.players.find(({ id }) => id === prompt.player)?.claimed);
-  const asking = standingIn ?? own[0] ?? (unclaimed || null);
+  const asking = promptInHand(table);
   return [
     asking && promptView(table, asking),
     held.map((prompt) => sealedLine(table, prompt, shared)),
@@ -54,7 +55,7 @@ function promptView(table, prompt) {
   const { link } = table;
   const { question } = link.view;
   const answer = (key) => link.answer(question.id, prompt.who, key);
-  const odds = oddsFor(table, prompt);
+  const odds = question.kind === "roll" ? null : oddsFor(table, prompt);
   const saved = (prompt.saved ?? []).map((key) => {
     const [, , cost, ...name] = key.split(":");
     return { key, label: name.join(":") + (prompt.free.some((free) => free.priced) ? ` (${cost} AP)` : "") };
@@ -79,9 +80,9 @@ function promptView(table, prompt) {
       ".row.context",
       question.kind === "sealed" && h("span.tag", icon("lock"), "secret until all have chosen"),
       !prompt.mine && h("span.tag", `answering for ${seat?.name ?? prompt.name}`),
-      actor?.resources.map(holding),
     ),
-    h("h2", capital(prompt.text)),
+    h(".row.asking", h("h2", capital(prompt.text)), actor?.resources.map(holding)),
+    question.kind === "action" && link.view.map && groundView(table, prompt, answer),
     typedFirst && free,
     h(".answers", { class: numbers && "numbers" }, options.map(option)),
     odds?.filter((row) => !options.some(({ key }) => key === row.key)).map((row) => h("p.odds", oddsText(row))),
@@ -169,52 +170,9 @@ function waitingLine(table, prompt) {
     ".row.waiting-for",
     { key: prompt.who },
     icon(prompt.answered ? "lock" : "clock"),
-    h("span.grow", h("b", prompt.name), prompt.answered ? " has chosen" : " is choosing"),
+    h("span.grow", prompt.answered ? "Sealed by " : "Waiting for ", h("b", prompt.name), !prompt.answered && h("span.help", capital(prompt.text))),
     !prompt.answered && button("Answer for them", standIn, { kind: "small", "aria-label": `Answer for ${prompt.name}` }),
   );
-}
-
-function windowView(table) {
-  const { link } = table;
-  const { view } = link;
-  const { id, prompts, window: open } = view.question;
-  const [declared] = view.panels.find((panel) => panel.kind === "stack")?.rows ?? [];
-  const claim = (prompt, at) => {
-    const unit = view.units.find((each) => each.id === prompt.who);
-    return h(
-      "button.answer.claim",
-      {
-        type: "button",
-        key: prompt.who,
-        "aria-pressed": prompt.answered,
-        "aria-disabled": link.busy,
-        "data-claim": prompt.who,
-        "data-key": at === 0 && prompt.mine ? "i" : null,
-        onclick: () => link.answer(id, prompt.who, prompt.answered ? "withdraw" : "claim"),
-      },
-      icon(prompt.answered ? "check" : "bolt"),
-      h("span.text", prompt.answered ? "Claimed" : prompt.options[0].label, h("span.odds", prompt.name)),
-      unit?.resources.map(holding),
-    );
-  };
-  const side = view.units.find((unit) => unit.id === declared?.id)?.side;
-  // The mover's own companions may interrupt too, but seldom do.
-  const foremost = prompts.filter(
-    (prompt) => prompt.mine && !(open.mover && view.units.find((unit) => unit.id === prompt.who)?.side === side),
-  );
-  const rest = prompts.filter((prompt) => !foremost.includes(prompt));
-  const tapped = table.draft.tapped && open.closes !== null;
-  const goOn = async () => (table.draft.tapped = await link.act("/go-on", { question: id }));
-  return [
-    h("h2", declared ? `${declared.label}: ${declared.note}` : (prompts[0]?.text ?? "Anyone eligible may jump in")),
-    h(".fuse", { "aria-hidden": true }, h("i")),
-    open.may_close &&
-      action(table, tapped ? "Going on…" : "Go on", goOn, { kind: open.mover ? "primary large" : "", icon: "move", "data-key": "n" }),
-    foremost.length > 0 && h(".answers", foremost.map(claim)),
-    !foremost.length && h("p.help", "Others may interrupt now."),
-    rest.length > 0 &&
-      h("details", h("summary", view.role === "host" ? "Interrupt for someone" : "Interrupt with another of mine"), h(".answers", rest.map((prompt) => claim(prompt)))),
-  ];
 }
 
 function afterthoughts(table) {

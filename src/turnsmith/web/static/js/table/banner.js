@@ -8,16 +8,16 @@ export function banner(view) {
   if (view.over) {
     const winner = view.sides.find((side) => side.id === view.winner);
     const style = sideLook(view, view.winner).style;
-    const title = h("h1", sideMark(view, winner?.id), winner ? `${winner.name} wins` : "The game is over");
+    const title = h("h1", sideMark(view, winner?.id), winner ? `Winner: ${winner.name}` : "The game is over");
     return h("section.banner", { style }, h(".eyebrow", `After ${view.round_name.toLowerCase()} ${view.round}`), title);
   }
   const prompts = view.question?.prompts.filter((prompt) => prompt.mine && !prompt.answered) ?? [];
   const asked = prompts.length > 0 && view.question.kind !== "window";
   const unit = view.units.find(({ id }) => id === view.turn?.id);
-  const myTurn = view.players.some((player) => player.mine && player.id === unit?.player);
+  const myTurn = view.players.some(({ mine, id, side }) => mine && (id === unit?.player || side === view.turn?.id));
   const next = view.next.filter(({ id }) => id !== view.turn?.id).slice(0, 3).map((who) => who.name);
   const round = view.round ? `${view.round_name} ${view.round}` : "Setting up";
-  const idle = view.question?.kind === "sealed" ? "Sealed choices" : "Deciding who goes";
+  const idle = view.question?.kind === "sealed" ? "Sealed choices" : asked ? prompts[0].name : "Deciding who goes";
   return h(
     "section.banner",
     { class: asked && "yours", style: sideLook(view, view.turn?.side).style },

@@ -5,7 +5,7 @@ import { panelView } from "../panels.js";
 import { sideLook, sideMark } from "../sides.js";
 import { brand, button, iconButton } from "../ui.js";
 import { holding, unitLine, unitsView } from "../units.js";
-import { askView } from "./ask.js";
+import { askView, promptInHand } from "./ask.js";
 import { banner } from "./banner.js";
 import { commandsView } from "./commands.js";
 import { figuresCard } from "./figures.js";
@@ -23,8 +23,13 @@ export function boardView(table) {
   const editing = host && !view.over;
   const chosen = editing ? (unit) => unitSheet(table, unit.id) : null;
   const tools = (side) => editing && view.units.length > 0 && iconButton("plus", `Add to ${side.name}`, () => addSheet(table, side.id));
-  const panels = (stacked) => view.panels.filter((panel) => (panel.kind === "stack") === stacked).map((panel) => panelView(panel, view));
+  // With no map in the middle of the page, the panels that are a picture go there.
+  const placeOf = ({ kind }) => (kind === "stack" ? "lead" : kind === "list" || view.map ? "left" : "middle");
+  const panels = (place) => view.panels.filter((panel) => placeOf(panel) === place).map((panel) => panelView(panel, view));
   const unseated = !view.over && view.players.some((player) => player.seat === "person" && !player.claimed);
+  const told = view.question?.kind === "window" && view.panels.find(({ kind }) => kind === "stack")?.rows.length === 1;
+  const own = view.role === "seat" ? ownUnits(view) : [];
+  const units = own.length > MOST_OWN_UNITS ? view.units : view.units.filter((unit) => !own.includes(unit));
   return [
     bar(table),
     !link.online && h("p.offline", { role: "status" }, "Reconnecting to the table…"),
@@ -33,17 +38,22 @@ export function boardView(table) {
       { class: [`as-${view.role}`, link.busy && "busy"] },
       h(
         ".column.middle",
-        h(".lead", banner(view), view.over ? figuresCard(table) : askView(table), panels(true)),
-        h(".near", view.role === "seat" && mine(view), groundView(table), commandsView(table)),
+        h(".lead", banner(view), view.over ? figuresCard(table) : askView(table), !told && panels("lead")),
+        h(
+          ".near",
+          view.map && !(view.question?.kind === "action" && promptInHand(table)) && h("section.card.ground", groundView(table)),
+          view.role === "seat" && mine(view, own),
+          panels("middle").length > 0 && h(".pictures", panels("middle")),
+          commandsView(table),
+        ),
       ),
       h(
         ".column.left",
         unseated && view.role !== "seat" && table.mode !== "join" && !table.invited && invitation(table),
-        panels(false),
-        editing && hostTools(table),
+        panels("left"),
         story(table),
       ),
-      h(".column.right", unitsView(view, { chosen, tools })),
+      h(".column.right", editing && hostTools(table), unitsView(view, { chosen, tools, units })),
     ),
   ];
 }
@@ -72,14 +82,17 @@ function bar(table) {
   );
 }
 
-function mine(view) {
+function ownUnits(view) {
+  return view.units.filter((unit) => unit.alive && view.players.some((seat) => seat.mine && seat.id === unit.player));
+}
+
+function mine(view, units) {
   const seats = view.players.filter((player) => player.mine);
   const sides = view.sides.filter((side) => seats.some((seat) => seat.side === side.id));
-  const units = view.units.filter((unit) => unit.alive && seats.some((seat) => seat.id === unit.player));
   const shared = [...sides, ...seats].flatMap((who) => who.resources);
   const acting = units.filter((unit) => unit.id === view.turn?.id);
   const shown = units.length > MOST_OWN_UNITS ? acting : units;
-  if (!shown.length && !shared.length) return null;
+  if (!view.units.length || (!shown.length && !shared.length)) return null;
   return h(
     "section.card.force.mine",
     { style: sideLook(view, seats[0].side).style, "aria-label": "Mine" },

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { button, capital, sheet } from "../ui.js";
-import { action } from "./ask.js";
+import { action } from "./action.js";
 
 export function commandsView(table) {
   const { link } = table;

@@ -70,7 +70,7 @@ function place(table, free, answer) {
   const coordinate = (name) => field(name.toUpperCase(), h("input", { name, type: "number", step: "any", required: true }));
   return h(
     "details.free",
-    h("summary", "Tap the map to move anywhere, or type a place"),
+    h("summary", "Type a place"),
     form(({ x, y }) => answer(`move:${x},${y}`), { class: "inline" }, coordinate("x"), coordinate("y"), submit(table, "Move")),
     h("p.help", `${free.help} Now at ${free.from.map((n) => +n.toFixed(1)).join(", ")}.`),
   );

@@ -3,26 +3,22 @@
 import { h } from "../dom.js";
 import { mapView } from "../map.js";
 import { capital } from "../ui.js";
-import { action } from "./ask.js";
+import { action } from "./action.js";
 
-export function groundView(table) {
+export function groundView(table, prompt, give) {
   const { link, draft } = table;
   const { view } = link;
-  if (!view.map) return null;
-  const answerable = (prompt) =>
-    prompt.mine || prompt.who === draft.for || !view.players.find(({ id }) => id === prompt.player)?.claimed;
-  const prompt = view.question?.kind === "action" ? view.question.prompts.find(answerable) : null;
   const reach = prompt?.free.find((free) => free.form === "point" || free.squares?.length);
   const attacksOn = (unit) => prompt?.options.filter(({ key }) => /^(attack|use):/.test(key) && key.endsWith(`:${unit.name}`)) ?? [];
   const pick = (picked, foe) => (Object.assign(draft, { picked, foe }), table.draw());
-  const answer = (key) => () => link.answer(view.question.id, prompt.who, key);
+  const answer = (key) => () => give(key);
   const foe = view.units.find(({ id }) => id === draft.foe);
   const confirm = [
     reach && draft.picked && action(table, moveLabel(reach, draft.picked), answer(`move:${draft.picked}`), { kind: "primary", icon: "move" }),
     ...(foe ? attacksOn(foe) : []).map(({ key, label }) => action(table, capital(label), answer(key), { kind: "primary", icon: "attack" })),
   ].filter(Boolean);
   return h(
-    "section.card.ground",
+    ".ground-view",
     mapView(view, {
       reach,
       targets: view.units.filter((unit) => attacksOn(unit).length).map((unit) => unit.id),
@@ -30,7 +26,7 @@ export function groundView(table) {
       onPlace: (place) => pick(place, null),
       onUnit: (unit) => pick(null, unit.id),
     }),
-    confirm.length > 0 && h(".row.confirm", confirm),
+    confirm.length > 0 ? h(".row.confirm", confirm) : reach && h("p.help.address", "Tap the map to move, or pick below."),
   );
 }
 

@@ -8,7 +8,7 @@ import { keepUnit, keptSheet, rosterSheet } from "../rosters.js";
 import { sideMark } from "../sides.js";
 import { attempt, button, field, form, iconButton, refreshSheets, select, sheet, toast, toggle } from "../ui.js";
 import { ending, unitLine } from "../units.js";
-import { action } from "./ask.js";
+import { action } from "./action.js";
 
 const CONDITIONS = ["blinded", "charmed", "frightened", "grappled", "pinned", "poisoned", "prone", "slowed", "stunned"];
 const ENDINGS = [
@@ -73,9 +73,8 @@ export async function unitSheet(table, id) {
         unit.hidden ? edit("reveal", "Reveal", "hide") : edit("hide", "Hide", "hide"),
         edit("delay", "Delay", "clock", { disabled: !unit.can_delay }),
         edit("act-next", "Act next", "bolt", { disabled: !unit.turns }),
-        edit("remove", "Remove", "trash", { kind: "small danger" }),
+        edit("remove", "Remove", null, { kind: "small danger" }),
       ),
-      h("h3", "Conditions"),
       unit.conditions.map((condition) =>
         h(
           ".row",

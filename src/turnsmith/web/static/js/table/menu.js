@@ -4,7 +4,7 @@ import { download } from "../api.js";
 import { h } from "../dom.js";
 import { settingsFields } from "../settings.js";
 import { attempt, button, clausesView, field, sheet } from "../ui.js";
-import { action } from "./ask.js";
+import { action } from "./action.js";
 import { figuresView } from "./figures.js";
 import { SHORTCUTS } from "./keys.js";
 import { seatList } from "./seats.js";
