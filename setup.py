@@ -15,6 +15,7 @@ COMPILED_FILES = (
     "rules.py",
     "exact/walk.py",
     "exact/graph.py",
+    "lab/example.py",
     "lab/gauge.py",
     "lab/scoresheet.py",
     "lab/tally.py",

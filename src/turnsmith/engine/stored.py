@@ -46,7 +46,7 @@ def load(table: Table, data: dict[str, Any], read_unit: UnitReader) -> None:
     winner = _decode(table, data["winner"])
     table.winner = winner if isinstance(winner, Side) else None
     table.order = [_actor(table, item["actor"]) for item in data["order"]]
-    table.conditions = [tuple(condition) for condition in _decode(table, data["conditions"])]
+    table.conditions = [_condition(item) for item in _decode(table, data["conditions"])]
     table.state = dict(_decode(table, data["state"]))
     table._steps.clear()
     clear_scopes(table)
@@ -81,6 +81,13 @@ def _load_unit(table: Table, unit: Unit, data: dict[str, Any]) -> None:
     unit.y = float(data["at"][1])
     unit.turns = int(data["turns"])
     unit.pool = _pool(data["pool"])
+
+
+def _condition(item: Any) -> tuple[Any, ...]:
+    holder, name, until, turn_of = item
+    if not isinstance(holder, Unit) or not (turn_of is None or isinstance(turn_of, Unit)):
+        raise ValueError("a condition names no unit")
+    return (holder, str(name), str(until), turn_of)
 
 
 def _pool(data: dict[str, Any]) -> dict[str, int]:

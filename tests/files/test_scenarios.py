@@ -1,0 +1,156 @@
+import contextlib
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import EXAMPLES, simulation
+
+from turnsmith.engine.table import Table
+from turnsmith.errors import BadInput
+from turnsmith.files import catalogue
+from turnsmith.files.scenarios import load, parse, read_settings
+from turnsmith.files.validation import build
+
+DUEL = """system = "dagger-lords"
+[rules]
+refund = 1
+[[sides]]
+name = "Réd"
+[[sides.units]]
+name = "Ann"
+hp = 4
+at = [2, 2.5]
+[[sides]]
+name = "Blue"
+[[sides.units]]
+name = "Bob"
+count = 2
+"""
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, encoding="utf-8", name="duel.toml"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return save
+
+
+def test_a_file_is_read_as_written(saved):
+    table = Table(load(saved(DUEL)))
+    assert [(unit.name, unit.side.name, unit.hp) for unit in table.units] == [
+        ("Ann", "Réd", 4),
+        ("Bob 1", "Blue", 3),
+        ("Bob 2", "Blue", 3),
+    ]
+    assert (table.units[0].y, table.rules["refund"], table.rules["wager_bonus"]) == (2.5, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *[(DUEL, encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")],
+        (DUEL.replace("\n", "\r\n\r\n"), "utf-8"),
+        (DUEL.replace("hp = 4", 'HP = " 4 "').replace("dagger-lords", "Dagger Lords "), "utf-8"),
+        (DUEL.replace('"Ann"', '" Ann "').replace("2.5", '"2,5"').replace("[rules]", "[Rules]"), "utf-8"),
+    ],
+)
+def test_files_as_people_save_them(saved, text, encoding):
+    expected = load(saved(DUEL)).to_data()
+    assert {**load(saved(text, encoding)).to_data()} == expected
+
+
+@pytest.mark.parametrize("name", catalogue.BUILT_IN)
+def test_a_spelled_out_scenario_reads_back_the_same(name):
+    data = load(name).to_data()
+    assert build(json.loads(json.dumps(data))).to_data() == data
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("hp = 4", "hpp = 4", r"duel.toml: side 1 \(Réd\): unit 1 \(Ann\): unknown key 'hpp'. Did you mean 'hp'\?"),
+        ("hp = 4", "hp = 0", "hp must be a whole number, at least 1, not 0"),
+        ("hp = 4", "hp = true", "hp must be a whole number"),
+        ("hp = 4", "reflex = 4", "from 1 to 3"),
+        ("[2, 2.5]", "[2, 25]", "Ann is at .* off the table"),
+        ("refund", "refnud", r"\[rules\]: .*Did you mean 'refund'"),
+        ("dagger-lords", "dager-lords", "Did you mean 'dagger-lords'"),
+        ('name = "Blue"', 'name = "réd"', "same name"),
+        ('name = "Bob"', 'nmae = "Bob"', "'nmae' meant to be 'name'"),
+        ('name = "Blue"', 'name = "Blue"\nbot = "brawlr"', "Did you mean 'brawler'"),
+        ('"Ann"', "Ann", "line 7.*needs quotes"),
+        ('"Ann"', "“Ann”", "curly quotes"),
+        ("count = 2", "count = 2000", "at most 2,000 units"),
+        ("hp = 4", "hp = " + "[" * 5000 + "]" * 5000, "nested more than"),
+    ],
+)
+def test_bad_input_names_its_place_and_cause(saved, old, new, message):
+    with pytest.raises(BadInput, match=message):
+        load(saved(DUEL.replace(old, new)))
+
+
+def test_seven_gangs_are_refused():
+    with pytest.raises(BadInput, match="2 to 6 sides, and this has 7"):
+        load("dagger-lords", sides=7)
+
+
+def test_overrides(saved):
+    rules = read_settings(["refund=3", "Wagers = Open", "damage=[1, 2]", "max_rounds=9"])
+    scenario = load(saved(DUEL), rules=rules, bots=["random", "blue=tactician:wager=2,interrupt=never"], units=3)
+    assert [scenario.rules[key] for key in ("refund", "wagers", "damage")] == [3, "open", [1, 2]]
+    assert [side.bot for side in scenario.sides] == ["random", "tactician:wager=2,interrupt=never"]
+    assert (scenario.max_rounds, len(scenario.unit_specs())) == (9, 6)
+
+
+def test_another_system_keeps_the_fight_and_other_systems_keys(saved):
+    scenario = load(saved(DUEL.replace("hp = 4", "reflex = 3").replace("refund = 1", "heal = 0")), system="doria")
+    assert (scenario.arena().name, scenario.rules["heal"], scenario.sides[0].units[0]["reflex"]) == ("skirmish", 0, 3)
+
+
+def test_data_never_runs_code_unless_allowed(saved, tmp_path):
+    ran = tmp_path / "ran"
+    saved(f"open({str(ran)!r}, 'w').close()\n" + (EXAMPLES / "stagger.py").read_text("utf-8"), name="mine.py")
+    path = saved(DUEL.replace("dagger-lords", "mine.py").replace("refund = 1", ""))
+    with pytest.raises(BadInput, match="--allow-code"):
+        load(path)
+    assert load(path, system="d20").system.name == "d20"
+    assert not ran.exists()
+    load(path, allow_code=True)
+    assert ran.exists()
+
+
+def test_a_roster_key_brings_in_a_spreadsheet(saved):
+    saved("Name;HP;Side;Reflex\nOgre;9;Blue;1\nImp x2;2;Green;\n", name="foes.csv")
+    table = Table(load(saved('roster = "foes.csv"\n' + DUEL)))
+    assert [(unit.name, unit.side.name, unit.hp) for unit in table.units[3:]] == [
+        ("Ogre", "Blue", 9),
+        ("Imp 1", "Green", 2),
+        ("Imp 2", "Green", 2),
+    ]
+
+
+def test_plain_data_cannot_name_a_file():
+    with pytest.raises(BadInput, match="roster"):
+        load({**parse(DUEL, "duel"), "roster": "foes.csv"})
+
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers(-3, 12) | st.integers() | st.floats() | st.text(max_size=6),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["name", "body", "cost"]), inner),
+    max_leaves=5,
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.sampled_from(catalogue.BUILT_IN), st.data(), ANYTHING)
+def test_any_value_anywhere_gives_a_game_or_a_clear_error(name, data, value):
+    document = load(name).to_data()
+    side = document["sides"][0]
+    holder = data.draw(st.sampled_from([document, document["rules"], document["rules"], side, side["units"][0]]))
+    more = [key.key for key in catalogue.all_unit_keys()] if holder is side["units"][0] else []
+    holder[data.draw(st.sampled_from([*holder, *more]))] = value
+    with contextlib.suppress(BadInput):
+        assert simulation(load(document, rules={"max_rounds": 1}, bots="brawler")).play(1, 0).over
