@@ -26,6 +26,7 @@ from turnsmith.exact.walk import CUT_OFF, Walk
 ORDER_BUDGET = 1_000_000
 
 _PLACES_SHARE = 20  # the places get one part in so many of the budget, since they can be left out
+_MAX_ROLLING_AGAIN = 5  # their places have no closed form, so every order is walked
 _GRID = 10**12
 _DEEPER = "deeper"
 
@@ -87,7 +88,8 @@ def _first(scenario: Scenario, depth: int, budget: int) -> dict[Any, Fraction]:
     def listener(event: Event, who: Actor | None, n: int, other: Actor | None, detail: object) -> Hashable:
         if event is not opening or who is None:
             return None
-        if depth and walk.left_unranked and not any(who in group.units for group in table.order[:depth]):
+        beyond = table.order[depth:]
+        if depth and walk.left_unranked and any(who in group.units for group in beyond):
             return _DEEPER
         return (who.side.name,)
 
@@ -103,6 +105,8 @@ def _places(scenario: Scenario, budget: int, closed_form: bool) -> Places:
         if event is ORDER:
             if not closed_form:
                 return tuple(table.order), None
+            if walk.rolls_again and len(walk.ranking) > _MAX_ROLLING_AGAIN:
+                raise TooLarge("Too many roll again on a tie.")
             whole = set(walk.ranking) == set(table.order) and not walk.rolls_again
             return (tuple(walk.ranking), tuple(walk.ranking.values())) if whole else _DEEPER
         return ((), None) if event is (ACTIVATION if table.roster else DECISION) else None

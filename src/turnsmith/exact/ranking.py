@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from math import comb, factorial, perm, prod
-from typing import NamedTuple
 
 from turnsmith.engine.dice import Dice
 from turnsmith.errors import TooLarge
@@ -17,11 +16,18 @@ _MAX_TIE_SETS = 20_000
 _MAX_PLACE_WORK = 60_000_000
 
 
-class Scores(NamedTuple):
-    """In how many ways, of `out_of`, each score comes up. It is a value, so that like rolls share one result."""
+class Scores:
+    """In how many ways, of `out_of`, each score comes up."""
 
-    ways: tuple[tuple[int, int], ...]
-    out_of: int
+    def __init__(self, ways: tuple[tuple[int, int], ...], out_of: int) -> None:
+        self.ways = ways
+        self.out_of = out_of
+
+
+@lru_cache(maxsize=4096)
+def like_scores(ways: tuple[tuple[int, int], ...], out_of: int) -> Scores:
+    """Like rolls are one object, so that they share every result."""
+    return Scores(ways, out_of)
 
 
 def next_chances(placed: Sequence[Dice], rest: Sequence[Dice], again: bool = False) -> list[Fraction]:
@@ -40,7 +46,9 @@ def place_chances(dice: Sequence[Dice]) -> list[list[Fraction]]:
 @lru_cache(maxsize=1024)
 def scores_of(dice: Dice) -> Scores:
     rolled = distribution(dice)
-    return Scores(tuple((rolled.low + at, ways) for at, ways in enumerate(rolled.ways) if ways), rolled.out_of)
+    out_of = _GRID if rolled.cut_off else rolled.out_of
+    scaled = [ways * out_of // rolled.out_of for ways in rolled.ways]
+    return like_scores(tuple((rolled.low + at, ways) for at, ways in enumerate(scaled) if ways), out_of)
 
 
 def first_by_score(entrants: Sequence[Scores]) -> list[Fraction]:
@@ -100,7 +108,7 @@ class _Rolls:
 
 @lru_cache(maxsize=256)
 def _rolls(entrants: frozenset[Scores]) -> _Rolls:
-    return _Rolls(sorted(entrants))
+    return _Rolls(list(entrants))
 
 
 @lru_cache(maxsize=50_000)
@@ -110,7 +118,7 @@ def _next_chances(placed: tuple[Scores, ...], rest: tuple[Scores, ...], again: b
     if placed and not _can_differ(placed + rest):
         return _next_chances((), rest, False)
     joint = {roll: _leads((*placed, roll), _less(rest, roll), again) for roll in set(rest)}
-    given = _leads(placed, tuple(sorted(rest)), again) if placed else Fraction(1)
+    given = _leads(placed, tuple(sorted(rest, key=id)), again) if placed else Fraction(1)
     scale = max(given, sum(joint[roll] for roll in rest))
     return [joint[roll] / scale if scale else Fraction(0) for roll in rest]
 
@@ -120,7 +128,7 @@ def _can_differ(entrants: tuple[Scores, ...]) -> bool:
 
 
 def _less(entrants: Sequence[Scores], one: Scores) -> tuple[Scores, ...]:
-    left = sorted(entrants)
+    left = sorted(entrants, key=id)
     left.remove(one)
     return tuple(left)
 
@@ -137,7 +145,7 @@ def _leads(head: tuple[Scores, ...], rest: tuple[Scores, ...], again: bool) -> F
     explodes = any(rolls.below[roll][-1] < roll.out_of for roll in rolls.at)
     chance = Fraction(0)
     all_tie = Fraction(0)
-    for start, ways in _runs(head, rolls, again, explodes and out_of > _GRID):
+    for start, ways in _runs(head, rolls, again, explodes):
         run = head[start:]
         if not again:
             chance += _wins_dice_off(ways, len(run), rest, rolls)
@@ -201,7 +209,7 @@ def _tie_sets(
     ways: list[Fraction | int], rest: tuple[Scores, ...], rolls: _Rolls, negligible: int
 ) -> Iterator[tuple[tuple[Scores, ...], Fraction | int]]:
     """Each set of the rest that may tie with the run while the others fall below, and in how many ways."""
-    kinds = sorted(Counter(rest).items())
+    kinds = list(Counter(rest).items())
     if prod(count + 1 for _, count in kinds) > _MAX_TIE_SETS:
         raise TooLarge(f"{len(rest) + 1} unlike rolls that tie and roll again are too many to count.")
 

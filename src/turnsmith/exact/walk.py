@@ -87,10 +87,23 @@ class _EveryDraw(Stream):
     def __init__(self) -> None:
         super().__init__()
         self.limits: list[int] = []
+        self.ways = 1  # of `out_of`: how likely the draws of this run are
+        self.out_of = 1
         self.values: list[int] = []
         self.used = 0
 
     def below(self, limit: int) -> int:
+        self.out_of *= limit
+        return self._draw(limit)
+
+    def one_in(self, limit: int) -> bool:
+        self.out_of *= limit
+        if limit == 1 or self._draw(2) == 0:
+            return True
+        self.ways *= limit - 1
+        return False
+
+    def _draw(self, limit: int) -> int:
         if self.used == len(self.values):
             self.limits.append(limit)
             self.values.append(0)
@@ -99,6 +112,7 @@ class _EveryDraw(Stream):
 
     def turn(self) -> bool:
         self.used = 0
+        self.ways = self.out_of = 1
         while self.values and self.values[-1] + 1 == self.limits[-1]:
             self.values.pop()
             self.limits.pop()
@@ -356,7 +370,8 @@ class Walk(Driver):
         if bot.looks_back:
             raise TooLarge("The search bot plays by simulated games, so its choices have no exact odds.")
         draws = self._draws
-        draws.limits, draws.values, draws.used = [], [], 0
+        draws.limits, draws.values = [], []
+        draws.turn()
         own, bot.stream = bot.stream, draws
         answers: dict[object, object] = {}
         weights: dict[object, int] = {}
@@ -365,15 +380,12 @@ class Walk(Driver):
             for _ in range(_MAX_BOT_RUNS):
                 given = answer()
                 key = self.table.arena.key(given) if isinstance(given, Action) else given
-                one_in = 1
-                for limit in draws.limits:
-                    one_in *= limit
-                if out_of % one_in:
-                    scale = lcm(out_of, one_in) // out_of
+                if out_of % draws.out_of:
+                    scale = lcm(out_of, draws.out_of) // out_of
                     weights = {name: weight * scale for name, weight in weights.items()}
                     out_of *= scale
                 answers.setdefault(key, given)
-                weights[key] = weights.get(key, 0) + out_of // one_in
+                weights[key] = weights.get(key, 0) + draws.ways * out_of // draws.out_of
                 if not draws.turn():
                     return Odds(list(answers.values()), list(weights.values()), out_of)
         finally:

@@ -12,7 +12,7 @@ from typing import Any
 
 from turnsmith.engine.actors import Actor
 from turnsmith.errors import TooLarge
-from turnsmith.exact.ranking import Scores, first_by_score, places_by_score
+from turnsmith.exact.ranking import Scores, first_by_score, like_scores, places_by_score
 
 Places = list[tuple[list[str], list[Fraction]]]  # those who share a roll, and its chance of each place
 
@@ -51,5 +51,5 @@ def _ranked(scores: Sequence[Mapping[Any, Fraction]]) -> list[Scores]:
     for each in scores:
         out_of = lcm(*[chance.denominator for chance in each.values()])
         ways = sorted((ranks.get(score, -1), int(chance * out_of)) for score, chance in each.items())
-        ranked.append(Scores(tuple(ways), out_of))
+        ranked.append(like_scores(tuple(ways), out_of))
     return ranked

@@ -2,21 +2,33 @@
 
 from functools import cache
 
-from turnsmith.engine.actors import Actor
+from turnsmith.bots.basic import Brawler, RandomBot
+from turnsmith.bots.catalogue import make_bots
+from turnsmith.bots.tactician import engaged
+from turnsmith.bots.tactics.midnight_dark import Commander
+from turnsmith.engine.actors import Actor, Side
 from turnsmith.engine.asks import Ask
+from turnsmith.engine.bot import Bot
 from turnsmith.engine.dice import Dice
 from turnsmith.engine.events import Event
 from turnsmith.engine.game import Game
 from turnsmith.engine.scenario import Scenario
 from turnsmith.exact.dice import pools
-from turnsmith.exact.races import Race, new_adventures
-from turnsmith.exact.walk import Odds
+from turnsmith.exact.races import Race
+from turnsmith.exact.races.new_adventures import token_race
+from turnsmith.exact.solver import started
+from turnsmith.exact.walk import Odds, Walk
+from turnsmith.parts.command_tokens import TOKENS
 from turnsmith.parts.grouping import scoring
 from turnsmith.systems import midnight_dark as rule
 
+_STARTS_A_TEST = (rule.command_check, rule.open_chain)
+
 
 def race(scenario: Scenario, budget: int) -> Race:
-    scored = scoring(Game(scenario))
+    table = started(scenario)
+    bots = make_bots(scenario)
+    scored = scoring(table)
     named = [0]
 
     def hear_target(event: Event, who: Actor | None, n: int, other: Actor | None, detail: object) -> None:
@@ -36,4 +48,22 @@ def race(scenario: Scenario, budget: int) -> Race:
     def alike(who: Actor, ask: Ask, dice: Dice) -> Odds | None:
         return by_successes(dice.count, dice.plain_sides, named[0]) if ask is rule.TEST else None
 
-    return new_adventures.race(scenario, budget, hear_target, alike)
+    def claim_is_final(side: Side) -> bool:
+        if side not in may_claim:
+            return True
+        if isinstance(bots[side.player.index], RandomBot):
+            table.put(side, TOKENS, 1)  # it never counts them, so states that differ only in that can merge
+        chain_goes_on = any(unit.has(rule.BONUS_ACTIONS) for unit in side.units)
+        return not chain_goes_on and not any(step.run in _STARTS_A_TEST for step in table._steps)
+
+    may_claim = [side for side in table.sides if _may_buy_first(table, side, bots[side.player.index])]
+    walk = Walk(table, bots, hear_target)
+    walk.alike = alike
+    return token_race(walk, budget, claim_is_final)
+
+
+def _may_buy_first(game: Game, side: Side, bot: Bot) -> bool:
+    """The brawler buys no bonus, and the tactician values going first only when it is in contact."""
+    if isinstance(bot, Commander):
+        return bot.bonus == "first" or (bot.bonus == "pays" and any(engaged(game, unit) for unit in side.units))
+    return type(bot) is not Brawler

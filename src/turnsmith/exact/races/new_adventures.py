@@ -4,38 +4,37 @@ from collections.abc import Callable, Hashable
 from functools import partial
 
 from turnsmith.bots.catalogue import make_bots
-from turnsmith.engine.actors import Actor, Side
-from turnsmith.engine.asks import Ask
-from turnsmith.engine.dice import Dice
+from turnsmith.engine.actors import Side
 from turnsmith.engine.scenario import Scenario
 from turnsmith.engine.table import Table
 from turnsmith.exact.graph import explore
 from turnsmith.exact.races import Race, highest
 from turnsmith.exact.solver import outcome_chances, started
-from turnsmith.exact.walk import CUT_OFF, Listener, Odds, Walk
-from turnsmith.parts.command_tokens import FIRST
+from turnsmith.exact.walk import CUT_OFF, Walk
+from turnsmith.parts.command_tokens import FIRST, TOKENS
 
 
-def race(
-    scenario: Scenario,
-    budget: int,
-    listener: Listener | None = None,
-    alike: Callable[[Actor, Ask, Dice], Odds | None] | None = None,
-) -> Race:
-    table = started(scenario)
+def race(scenario: Scenario, budget: int) -> Race:
+    return token_race(Walk(started(scenario), make_bots(scenario)), budget, lambda side: True)
+
+
+def token_race(walk: Walk, budget: int, claim_is_final: Callable[[Side], bool]) -> Race:
+    """A side is followed until it is sure of a token and `claim_is_final`, or else to the end of its steps."""
+    table = walk.table
     while not any(step.args for step in table._steps):
         table.advance()
     steps = table._steps
-    walk = Walk(table, make_bots(scenario), listener)
-    walk.alike = alike
+
+    def claim(side: Side, table: Table) -> Hashable:
+        can_act = side.ready_count or side.has(TOKENS)
+        if table._steps and not (can_act and claim_is_final(side)):
+            return None
+        return (side.has(FIRST) if can_act else None,)
+
     sides = table.living_sides()
     scores = []
     for side in sides:
         table._steps = [step for step in steps if step.args == (side,)]
-        found = outcome_chances(explore(walk, partial(_claim, side), budget))
+        found = outcome_chances(explore(walk, partial(claim, side), budget))
         scores.append({outcome[0]: chance for outcome, chance in found.items() if outcome != CUT_OFF})
     return Race(highest(sides, scores))
-
-
-def _claim(side: Side, table: Table) -> Hashable:
-    return None if table._steps else (side.has(FIRST) if side.ready_count else None,)

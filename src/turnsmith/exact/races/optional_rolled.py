@@ -1,8 +1,9 @@
 """A Team enters at its best roll, and Teams that tie each roll again with their best character on that total."""
 
 from fractions import Fraction
-from itertools import accumulate, product
+from itertools import accumulate, product, repeat
 from math import prod
+from operator import add, mul
 
 from turnsmith.bots.catalogue import make_bots
 from turnsmith.engine.actors import Actor, Unit
@@ -11,19 +12,19 @@ from turnsmith.engine.dice import Dice
 from turnsmith.engine.scenario import Scenario
 from turnsmith.engine.table import Table
 from turnsmith.errors import TooLarge
-from turnsmith.exact.dice import distribution
 from turnsmith.exact.graph import explore
 from turnsmith.exact.races import Race
-from turnsmith.exact.ranking import next_chances
+from turnsmith.exact.ranking import next_chances, scores_of
 from turnsmith.exact.solver import outcome_chances
 from turnsmith.exact.walk import Odds, Walk
 from turnsmith.parts.focus import focus_of
 from turnsmith.systems import optional_rolled as rule
 
-_MAX_TIES = 5_000
+_MAX_TIES = 1_000
 _NEGLIGIBLE = 10**14  # one in this many; it counts as cut off
 
 Roll = tuple[Unit, int, Dice]  # who rolls, its focus and its dice
+Entries = list[tuple[Dice | None, list[int]]]
 
 
 def race(scenario: Scenario, budget: int) -> Race:
@@ -52,38 +53,54 @@ def race(scenario: Scenario, budget: int) -> Race:
 
 
 def _first(rolls: tuple[Roll, ...]) -> dict[str, Fraction]:
-    rolled = {dice: distribution(dice) for _, _, dice in rolls}
-    low = min(each.low for each in rolled.values())
-    width = max(each.high for each in rolled.values()) - low + 1
+    rolled = {dice: scores_of(dice) for _, _, dice in rolls}
+    totals = sorted({total for each in rolled.values() for total, _ in each.ways})
+    width = len(totals)
     # The ways to fall below each total, and below one past the last.
     below = {
-        dice: list(accumulate([0] * (each.low - low) + each.ways + [0] * (low + width - 1 - each.high), initial=0))
-        for dice, each in rolled.items()
+        dice: list(accumulate(map(dict(each.ways).get, totals, repeat(0)), initial=0)) for dice, each in rolled.items()
     }
     teams = list(dict.fromkeys(unit.team for unit, _, _ in rolls))
-    entries = [_entries([roll for roll in rolls if roll[0].team is team], below, width) for team in teams]
-    if prod(map(len, entries)) > _MAX_TIES:
-        raise TooLarge(f"{len(teams)} Teams can tie in too many ways to count.")
+    lineups = [tuple((focus, dice) for unit, focus, dice in rolls if unit.team is team) for team in teams]
+    entries = {lineup: _entries(lineup, below, width) for lineup in lineups}
     out_of = prod(rolled[dice].out_of for _, _, dice in rolls)
-    explodes = any(each.cut_off for each in rolled.values())
+    negligible = out_of // _NEGLIGIBLE if any(below[dice][-1] < rolled[dice].out_of for dice in rolled) else 0
+    wins = dict.fromkeys(entries, Fraction(0))
+    for lineup, own in entries.items():
+        rivals = lineups.copy()
+        rivals.remove(lineup)
+        for tied, by_total in _ties([entries[rival] for rival in rivals], width).items():
+            for dice, own_ways in own:
+                ways = sum(map(mul, own_ways, by_total))
+                if dice is not None and ways > negligible:
+                    wins[lineup] += ways * next_chances([], [dice, *tied], True)[0]
     first = {team.side.name: Fraction(0) for team in teams}
-    for picked in product(*entries):
-        tied = [(team, dice) for team, (dice, _) in zip(teams, picked, strict=True) if dice is not None]
-        ways = sum(map(prod, zip(*[by_total for _, by_total in picked], strict=True))) if tied else 0
-        if ways * _NEGLIGIBLE > (out_of if explodes else 0):
-            for (team, _), share in zip(tied, next_chances([], [dice for _, dice in tied], True), strict=True):
-                first[team.side.name] += ways * share
-    return {side: ways / out_of for side, ways in first.items()}
+    for team, lineup in zip(teams, lineups, strict=True):
+        first[team.side.name] += wins[lineup] / out_of
+    return first
 
 
-def _entries(rolls: list[Roll], below: dict[Dice, list[int]], width: int) -> list[tuple[Dice | None, list[int]]]:
+def _ties(teams: list[Entries], width: int) -> dict[tuple[Dice, ...], list[int]]:
+    """By total: the ways that none of these Teams beats it, for each set of dice that would roll again."""
+    ties: dict[tuple[Dice, ...], list[int]] = {(): [1] * width}
+    for entries in teams:
+        before, ties = ties, {}
+        for (tied, ways), (dice, more) in product(before.items(), entries):
+            now = tied if dice is None else tuple(sorted([*tied, dice], key=str))
+            ties[now] = list(map(add, ties.get(now, [0] * width), map(mul, ways, more)))
+        if len(ties) > _MAX_TIES:
+            raise TooLarge(f"{len(teams) + 1} Teams can tie in too many ways to count.")
+    return ties
+
+
+def _entries(rolls: tuple[tuple[int, Dice], ...], below: dict[Dice, list[int]], width: int) -> Entries:
     """By total: the ways that it is the Team's best and these dice roll again; and last, that the Team is below."""
-    again = {focus: dice for _, focus, dice in sorted(rolls, key=lambda roll: -roll[1])}
+    again = dict(sorted(rolls, key=lambda roll: -roll[0]))
+    rollers = [(focus, below[dice]) for focus, dice in rolls]
     bounds = [
-        [prod(below[dice][at + (focus <= most)] for _, focus, dice in rolls) for at in range(width)]
-        for most in [*again, -1]
+        [prod(ways[at + (focus <= most)] for focus, ways in rollers) for at in range(width)] for most in [*again, -1]
     ]
-    entries: list[tuple[Dice | None, list[int]]] = [
+    entries: Entries = [
         (dice, [upto - under for upto, under in zip(bounds[step], bounds[step + 1], strict=True)])
         for step, dice in enumerate(again.values())
     ]
