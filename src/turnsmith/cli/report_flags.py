@@ -1,0 +1,44 @@
+"""`--charts`, and the checks on where a report goes, for every command that writes one."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from turnsmith.errors import BadInput
+
+if TYPE_CHECKING:
+    from turnsmith.lab.report_wording import Reportable
+
+ChartsOpt = Annotated[
+    Path | None, typer.Option("--charts", metavar="FOLDER", help="Also write each chart there, as SVG and PNG.")
+]
+
+
+def check_report(page: Path | None, charts: Path | None) -> None:
+    """Refuse before the games are played, not after."""
+    if page is not None:
+        from turnsmith.lab.report_pages import check_page
+
+        check_page(page)
+    if charts is not None:
+        import tempfile
+
+        nearest = next(folder for folder in [charts, *charts.absolute().parents] if folder.exists())
+        if not nearest.is_dir():
+            raise BadInput(f"{nearest} is a file; --charts takes a folder.")
+        try:
+            tempfile.TemporaryFile(dir=nearest).close()
+        except OSError as error:
+            raise BadInput(f"Charts cannot be written in {charts}: {error.strerror}.") from None
+
+
+def export_charts(result: Reportable, folder: Path | None) -> None:
+    if folder is not None:
+        from turnsmith.lab.charts import write_charts
+
+        count = len(write_charts(result, folder)) // 2
+        print(f"Wrote {count} chart{'s' * (count != 1)} to {folder}, as SVG and PNG", file=sys.stderr)

@@ -1,0 +1,95 @@
+"""A table as the numbers of a small map. Sides differ in shape as well as colour."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Final
+
+from turnsmith.engine.table import Table
+from turnsmith.engine.views import Viewer
+
+_COLOURS: Final = {
+    **{"red": "#c4362f", "blue": "#2766c0", "green": "#28794a", "gold": "#946a00"},
+    **{"violet": "#7a4bc0", "grey": "#626b75", "teal": "#0c7880", "pink": "#b93a80"},
+}
+_SHAPES: Final = (
+    "M-1,0a1,1 0 1 0 2,0a1,1 0 1 0 -2,0Z",
+    "M-.9,-.9h1.8v1.8h-1.8Z",
+    "M0,-1.25L1.2,.9H-1.2Z",
+    "M0,-1.25L1.25,0L0,1.25L-1.25,0Z",
+    "M0,1.25L1.2,-.9H-1.2Z",
+    "M-1.15,0L-.6,-1H.6L1.15,0L.6,1H-.6Z",
+)
+_CROWD: Final = 40  # units on a map, above which they are drawn smaller and without trails
+
+
+@dataclass(frozen=True)
+class Token:
+    """How one side is drawn."""
+
+    name: str
+    colour: str
+    shape: str
+
+
+@dataclass(frozen=True)
+class Piece:
+    """`came_from` is where it stood on the map before, if it has moved."""
+
+    id: str
+    name: str
+    token: Token
+    at: tuple[float, float]
+    alive: bool
+    came_from: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Map:
+    """`squares` has a path for each of wall, pit and treasure. `size` is a piece's radius."""
+
+    width: float
+    height: float
+    size: float
+    pieces: list[Piece]
+    squares: Mapping[str, str] = field(default_factory=dict)
+
+
+def tokens(names: Sequence[str]) -> list[Token]:
+    """A side named for a colour gets it, and the others take what is left."""
+    folded = [name.casefold() for name in names]
+    spare = [colour for name, colour in _COLOURS.items() if name not in folded] or list(_COLOURS.values())
+    turns = iter(spare * len(names))
+    return [
+        Token(name, _COLOURS.get(folded[at]) or next(turns), _SHAPES[at % len(_SHAPES)])
+        for at, name in enumerate(names)
+    ]
+
+
+def map_of(table: Table, viewer: Viewer, before: Map | None = None) -> Map | None:
+    """With the map before, it shows who has moved since, and who has fallen."""
+    ground = table.arena.map(table)
+    if ground is None:
+        return None
+    grid = ground["kind"] == "grid"
+    centre = 0.5 if grid else 0.0
+    marks = tokens([side.name for side in table.sides])
+    stood = {piece.id: piece.at for piece in before.pieces if piece.alive} if before else {}
+    units = [unit for unit in table.roster if viewer.sees(unit) and (unit.alive or unit.id in stood)]
+    pieces = []
+    for unit in sorted(units, key=lambda unit: unit.alive):
+        at = (round(unit.x + centre, 2), round(unit.y + centre, 2))
+        moved = len(units) <= _CROWD and stood.get(unit.id, at) != at
+        pieces.append(
+            Piece(unit.id, unit.name, marks[unit.side.index], at, unit.alive, stood[unit.id] if moved else None)
+        )
+    width, height = ground["width"], ground["height"]
+    if not grid:
+        return Map(width, height, round(width / (42 if len(table.roster) <= _CROWD else 110), 3), pieces)
+    squares = {name: _runs(ground["rows"], mark) for name, mark in (("wall", "#"), ("pit", "O"), ("treasure", "$"))}
+    return Map(width, height, 0.4, pieces, squares)
+
+
+def _runs(rows: Sequence[str], mark: str) -> str:
+    found = ((y, run) for y, row in enumerate(rows) for run in re.finditer(re.escape(mark) + "+", row))
+    return "".join(f"M{run.start()},{y}h{len(run[0])}v1h-{len(run[0])}Z" for y, run in found)

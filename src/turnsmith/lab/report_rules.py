@@ -1,0 +1,126 @@
+"""The rules, options and forces in force, each with its standing, for the report and the rules sheet."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Final
+
+from turnsmith.engine.options import STANDINGS
+from turnsmith.engine.scenario import Scenario
+from turnsmith.files.describe import describe_scenario, value_text
+from turnsmith.lab.report_maps import Token, tokens
+
+Json = dict[str, Any]
+
+_MOST_UNITS: Final = 12  # kinds of unit listed for a side
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Clauses and options are as `describe_scenario` gives them. Options gain `shown` and `usual`, as typed.
+
+    With `like`, the name of rules given earlier, only what differs from those is here.
+    """
+
+    name: str
+    system: Json
+    arena: str
+    max_rounds: int
+    clauses: list[Json]
+    arena_clauses: list[Json]
+    options: list[Json]
+    arena_options: list[Json]
+    like: str = ""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Force:
+    """`units` are names with their counts, and their keys in words. `more` units are not listed."""
+
+    token: Token
+    bot: str
+    keys: str
+    units: list[tuple[str, str]]
+    more: int
+
+
+def rules_of(scenario: Scenario, name: str = "") -> Rules:
+    found = describe_scenario(scenario)
+    count = len(scenario.clauses())
+    own = {option.key for option in scenario.system.options}
+    options = [
+        {**option, "shown": value_text(option["value"]), "usual": value_text(option["default"])}
+        for option in found["options"]
+    ]
+    return Rules(
+        name or scenario.system.title,
+        found["system"],
+        found["arena"],
+        scenario.max_rounds,
+        found["rules"][:count],
+        found["rules"][count:],
+        [option for option in options if option["key"] in own],
+        [option for option in options if option["key"] not in own],
+    )
+
+
+def rule_sets(scenarios: Mapping[str, Scenario], assumed: Mapping[str, Sequence[str]]) -> list[Rules]:
+    """Nothing is said twice: a variant gives what it changes, and an arena is described once."""
+    whole: list[Rules] = []
+    found = []
+    for name, scenario in scenarios.items():
+        rules = rules_of(scenario, name)
+        kin = next((other for other in whole if other.system == rules.system), None)
+        host = next((other for other in whole if other.arena == rules.arena), None)
+        whole.append(rules)
+        if host:
+            rules = replace(
+                rules,
+                arena_clauses=_less(rules.arena_clauses, host.arena_clauses),
+                arena_options=_less(rules.arena_options, host.arena_options),
+            )
+        if kin:
+            clauses, options = _less(rules.clauses, kin.clauses), _less(rules.options, kin.options)
+            rules = replace(rules, like=kin.name, clauses=clauses, options=options)
+        if assumed.get(name) and not kin:
+            rules.notes.append(f"Assumed, as the scenario does not say: {', '.join(assumed[name])}.")
+        if rules.max_rounds != whole[0].max_rounds:
+            rules.notes.append(f"A game is stopped after round {rules.max_rounds}.")
+        found.append(rules)
+    return found
+
+
+def standings_in(sets: Iterable[Rules]) -> dict[str, str]:
+    """The standings that are used, and what each means."""
+    parts = (part for each in sets for part in (each.clauses, each.arena_clauses, each.options, each.arena_options))
+    used = {entry["standing"] for part in parts for entry in part}
+    return {standing: meaning for standing, meaning in STANDINGS.items() if standing in used}
+
+
+def forces_of(scenario: Scenario) -> list[Force]:
+    found = []
+    for side, token in zip(scenario.to_data()["sides"], tokens([side.name for side in scenario.sides]), strict=True):
+        units = [
+            (unit["name"] + (f" ×{unit['count']}" if unit.get("count", 1) != 1 else ""), _keys(unit, "name", "count"))
+            for unit in side["units"][:_MOST_UNITS]
+        ]
+        more = sum(unit.get("count", 1) for unit in side["units"][_MOST_UNITS:])
+        found.append(Force(token, side["bot"], _keys(side, "name", "bot", "units"), units, more))
+    return found
+
+
+def _less(entries: list[Json], known: list[Json]) -> list[Json]:
+    return [entry for entry in entries if entry not in known]
+
+
+def _keys(entry: Json, *omitted: str) -> str:
+    return "; ".join(f"{key} {_in_words(value)}" for key, value in entry.items() if key not in omitted)
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        rest = ", ".join(f"{key} {_in_words(item)}" for key, item in value.items() if key != "name")
+        return rest if "name" not in value else f"{value['name']} ({rest})" if rest else str(value["name"])
+    if isinstance(value, list) and any(isinstance(item, dict | str) for item in value):
+        return ", ".join(map(_in_words, value))
+    return value_text(value)
