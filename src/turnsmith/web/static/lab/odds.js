@@ -1,0 +1,175 @@
+// Exact odds. The server says which questions a scenario has, and answers in bars, columns and tables.
+
+import { api } from "../js/api.js";
+import { h } from "../js/dom.js";
+import { lookOf, mark } from "../js/sides.js";
+import { button, field, select } from "../js/ui.js";
+import { wideTable } from "./parts.js";
+import { startRun } from "./runs.js";
+import { kept, lab, scenarioData, told } from "./state.js";
+
+const PATIENCE = 400; // milliseconds that an outdated question may hold up the next
+const MOST_SHOWN = 8; // sentences of the rule, when it is read back
+const cards = new Map();
+
+export function forgetOdds() {
+  for (const card of cards.values()) card.asking?.abort();
+  cards.clear();
+}
+
+const isOpen = (question) => kept.opened[question.key] ?? question.open;
+
+/** What she has set, as far as the question still allows it. */
+function valuesOf(question) {
+  const valueOf = ({ key, low, high, choices, default: usual }) => {
+    const value = kept.values[question.key]?.[key] ?? usual;
+    if (high !== null) return Math.max(low, Math.min(high, Math.round(Number(value)) || 0));
+    return choices.length && !choices.includes(value) ? usual : String(value);
+  };
+  return Object.fromEntries(question.fields.map((each) => [each.key, valueOf(each)]));
+}
+
+export function askOdds() {
+  lab.checked.questions.filter(isOpen).forEach(ask);
+}
+
+async function ask(question) {
+  if (!cards.has(question.key)) cards.set(question.key, {});
+  const card = cards.get(question.key);
+  const body = { scenario: question.uses_scenario ? scenarioData() : lab.system.starter, question: question.key, values: valuesOf(question) };
+  const wanted = JSON.stringify(body);
+  card.wanted = wanted;
+  if (card.asking) {
+    const { asking } = card;
+    setTimeout(() => card.asking === asking && card.asked !== card.wanted && asking.abort(), card.since + PATIENCE - performance.now());
+    return;
+  }
+  if (card.answered === wanted) return;
+  const asking = new AbortController();
+  Object.assign(card, { asking, asked: wanted, since: performance.now() });
+  const outcome = await api("POST", "/api/lab/odds", body, { signal: asking.signal }).catch((error) => error);
+  card.asking = null;
+  if (!asking.signal.aborted) {
+    card.answered = wanted;
+    card.problem = outcome instanceof Error ? outcome : null;
+    if (!card.problem) card.answer = outcome;
+  }
+  if (card.wanted !== card.answered) askOdds();
+  lab.draw();
+}
+
+export function oddsView() {
+  const { questions, warnings } = lab.checked;
+  return [warnings.map((text) => h("p.notice", text)), readBack(), h(".questions", questions.map(questionCard))];
+}
+
+/** A rule that is all her own is read back whole. Of a published one, only the sentences that she has changed. */
+function readBack() {
+  const { options } = lab.system;
+  const { clauses } = lab.checked;
+  const isNew = ({ text }) => !lab.starterRules.includes(text);
+  const whole = options.length > MOST_SHOWN && options.every(({ standing }) => standing === clauses[0]?.standing && standing.startsWith("house"));
+  const shown = whole ? clauses.slice(0, lab.checked.own_clauses) : clauses.filter(isNew).slice(0, MOST_SHOWN);
+  const title = whole ? "Your rule, in plain words" : "What you have changed";
+  return (
+    shown.length > 0 &&
+    h(
+      "section.card.read-back",
+      { class: lab.problem && "outdated", "aria-label": title },
+      h("h2", title),
+      h("p", shown.map((clause) => [h(whole && isNew(clause) ? "mark" : "span", clause.text), " "])),
+    )
+  );
+}
+
+function questionCard(question) {
+  const { key, title } = question;
+  const card = cards.get(key) ?? {};
+  const open = isOpen(question);
+  const flip = () => ((kept.opened[key] = !open), askOdds(), lab.draw());
+  const values = valuesOf(question);
+  const set = (name, value) => ((kept.values[key] = { ...values, [name]: value }), askOdds(), lab.draw());
+  const faulty = lab.problem && question.uses_scenario;
+  return h(
+    "section.card.question",
+    { key, class: !open && "shut", "aria-label": title, "aria-busy": open && card.wanted !== card.answered },
+    h("h2", h("button", { type: "button", "aria-expanded": open, onclick: flip }, title)),
+    open && question.fields.length > 0 && h(".inputs", question.fields.map((each) => input(each, values[each.key], set))),
+    open && h(".answer", { class: faulty && "outdated" }, card.problem && !faulty ? refusal(card.problem, question) : answerView(card.answer)),
+  );
+}
+
+function input({ key, label, low, high, choices, help }, value, set) {
+  if (choices.length) return field(label, select(choices.map((name) => [name, name]), value, (name) => set(key, name), { "aria-label": label }));
+  const read = high === null ? String : Number;
+  const props = { value, "aria-label": label, oninput: (event) => set(key, read(event.currentTarget.value)) };
+  if (high === null) return field(label, h("input", { ...props, autocomplete: "off", spellcheck: "false", maxlength: 1000 }), help);
+  return h("label.field.slider", h("span.label", label, h("b", value)), h("input", { type: "range", min: low, max: high, ...props }));
+}
+
+function refusal(problem, question) {
+  if (problem.code !== "too-large" || !question.uses_scenario) return h("p.notice.bad", told(problem));
+  return h(
+    ".stack.refusal",
+    h("p", "This has too many outcomes to count exactly here. A playtest estimates it."),
+    h(".row", button("Playtest it", () => (lab.show("playtest"), startRun("playtest")), { kind: "small" })),
+    h("p.help", told(problem)),
+  );
+}
+
+function answerView(answer) {
+  if (!answer) return h("p.help", "Working it out…");
+  return [
+    answer.text && h("p.verdict", answer.text),
+    answer.parts.map((part) => h(".figure", part.title && h("h3", part.title), PARTS[part.kind](part))),
+    answer.notes.map((note) => h("p.help", note)),
+  ];
+}
+
+function bars({ rows, sides }) {
+  const row = ({ label, share, text, fraction }) => {
+    const at = sides ? kept.scenario.sides.findIndex(({ name }) => name.trim() === label) : -1;
+    const look = at >= 0 && lookOf(label, at);
+    return h(
+      "li",
+      { style: look ? look.style : `--side: var(--${sides ? "soft" : "accent"})` },
+      h("span.name", look && mark(look), label),
+      h("span.track", h("i", { style: `width: ${100 * share}%` })),
+      h("b", text),
+      h("span.help", fraction),
+    );
+  };
+  return h("ul.bars", rows.map(row));
+}
+
+/** The column pointed at, or else the marked one, has its figures written above the chart. */
+function columns({ rows, axis, title }) {
+  const most = Math.max(...rows.map(({ value }) => value)) || 1;
+  const widest = Math.max(...rows.map(({ label }) => String(label).length));
+  const step = [1, 2, 5, 10, 20, 50].find((each) => (rows.length / each) * (widest + 1) <= 38) ?? 50;
+  const first = Math.max(0, rows.findIndex(({ label }) => label % step === 0));
+  const words = ({ label, text }) => `${axis} ${label}: ${text}`;
+  function onkeydown(event) {
+    const { target, currentTarget: list } = event;
+    const from = target === list ? (list.querySelector(".marked") ?? list.firstChild) : target;
+    const to = { ArrowLeft: from.previousSibling, ArrowRight: from.nextSibling }[event.key];
+    if (to) (event.preventDefault(), to.focus());
+  }
+  const column = (row, at) =>
+    h(
+      "li",
+      { class: row.marked && "marked", tabindex: -1, "aria-label": words(row) },
+      h("i", { style: `height: ${(100 * row.value) / most}%` }),
+      h("span.reading", words(row)),
+      (at - first) % step === 0 && h("span.tick", h("span", row.label)),
+    );
+  return h("ol.columns", { class: rows.length > 60 && "dense", tabindex: 0, "aria-label": title || axis, onkeydown }, rows.map(column));
+}
+
+function table({ title, headings, rows }) {
+  const cell = ({ text, share }, at) =>
+    at ? h("td", { class: share !== undefined && "shaded", style: share === undefined ? null : `--share: ${share}` }, text) : h("th", { scope: "row" }, text);
+  return wideTable(title, h("thead", h("tr", headings.map((text) => h(text ? "th" : "td", text)))), h("tbody", rows.map((row) => h("tr", row.map(cell)))));
+}
+
+const PARTS = { bars, columns, table };

@@ -1,0 +1,118 @@
+// What a comparison sets side by side, and what a sweep varies.
+
+import { h } from "../js/dom.js";
+import { optionInput, optionLabel } from "../js/options.js";
+import { button, capital, iconButton, select } from "../js/ui.js";
+import { unitCount } from "./parts.js";
+import { allOptions, kept, lab } from "./state.js";
+
+const MOST_VARIANTS = 8;
+const MOST_AXES = 2;
+
+/** The options, then the changes to the fight itself that can be tried in the same way. */
+function dials() {
+  const { sides, rules } = kept.scenario;
+  const [low, high] = lab.system.sides;
+  const own = lab.system.options.map(({ key }) => key);
+  const options = allOptions()
+    .filter(({ kind, key }) => kind !== "data" && key !== "map")
+    .sort((a, b) => own.includes(b.key) - own.includes(a.key))
+    .map((option) => ({ ...option, label: optionLabel(option.key), now: rules[option.key] ?? option.default }));
+  const fight = [
+    low < high && { key: "sides", label: "Number of sides", kind: "number", low, high: Math.min(high, 6), now: sides.length },
+    lab.system.arenas.length > 0 && { key: "units", label: "Units a side", kind: "number", low: 1, high: null, now: unitCount(sides[0] ?? { units: [] }) },
+    { key: "bot", label: "Bots", kind: "choice", choices: Object.fromEntries(lab.system.bots.map(({ name }) => [name, ""])), now: "tactician" },
+  ];
+  return [...options, ...fight.filter((dial) => dial && !options.some(({ key }) => key === dial.key))];
+}
+
+function dialSelect(row, label, fresh) {
+  const all = dials();
+  const choices = all.map((dial) => [dial.key, dial.label]);
+  if (!all.some(({ key }) => key === row.key)) choices.unshift([row.key, optionLabel(row.key)]);
+  return select(choices, row.key, (key) => (Object.assign(row, fresh(all.find((dial) => dial.key === key))), lab.draw()), { "aria-label": label });
+}
+
+function unused(rows) {
+  const free = dials().filter((dial) => !rows.some(({ key }) => key === dial.key));
+  return free.find(({ kind }) => kind === (rows === kept.axes ? "number" : "choice")) ?? free[0] ?? dials()[0];
+}
+
+function freshVariant({ key, kind, now, choices, high }) {
+  if (kind === "flag") return { key, value: !now };
+  if (kind === "choice") return { key, value: Object.keys(choices).find((name) => name !== now) };
+  return { key, value: typeof now === "number" ? now + (now === high ? -1 : 1) : now };
+}
+
+function variantRow(row, at) {
+  const dial = dials().find(({ key }) => key === row.key) ?? { key: row.key, kind: "text" };
+  const label = `Value of variant ${at + 1}`;
+  const set = (value) => ((row.value = value), lab.draw());
+  const choices = dial.kind === "flag" ? [["true", "On"], ["false", "Off"]] : Object.keys(dial.choices ?? {}).map((name) => [name, capital(name)]);
+  return h(
+    ".dial",
+    dialSelect(row, `Option of variant ${at + 1}`, freshVariant),
+    choices.length ? select(choices, String(row.value), set, { "aria-label": label }) : optionInput({ ...dial, default: dial.now }, row.value, set, label),
+    iconButton("close", `Remove variant ${at + 1}`, () => (kept.variants.splice(at, 1), lab.draw())),
+  );
+}
+
+const rivals = () => lab.systems.filter(({ name }) => name !== lab.system.name);
+const chosen = () => rivals().map(({ name }) => name).filter((name) => kept.systems.includes(name));
+
+export function compareFields() {
+  const chip = ({ name, title, summary }) => {
+    const on = kept.systems.includes(name);
+    const onclick = () => ((kept.systems = on ? kept.systems.filter((each) => each !== name) : [...kept.systems, name]), lab.draw());
+    return h("button.chip", { type: "button", "aria-pressed": on, title: summary, onclick }, title);
+  };
+  const add = () => (kept.variants.push(freshVariant(unused(kept.variants))), lab.draw());
+  return [
+    h("h3", "Against other systems"),
+    h(".row.chips-row", { role: "group", "aria-label": "Other systems" }, rivals().map(chip)),
+    h("h3", "Against itself, with one thing changed"),
+    kept.variants.map(variantRow),
+    h(".row", button("Add a variant", add, { kind: "small", icon: "plus", disabled: kept.variants.length >= MOST_VARIANTS })),
+  ];
+}
+
+/** Her own system is named first, which makes it the baseline. */
+export function compareOrder() {
+  const systems = chosen().length ? [lab.system.name, ...chosen()] : [];
+  return { systems, variants: kept.variants.map(({ key, value }) => ({ [key]: value ?? "" })) };
+}
+
+function freshAxis({ key, kind, now, choices, low, high }) {
+  if (kind === "flag") return { key, text: "false, true" };
+  if (kind === "choice") return { key, text: Object.keys(choices).filter((name) => key !== "bot" || name !== "search").join(", ") };
+  if (typeof now !== "number") return { key, text: String(now ?? "") };
+  const from = Math.max(low ?? 0, Math.round(now) - 2);
+  return { key, text: `${from} to ${Math.min(high ?? Infinity, from + 4)}` };
+}
+
+export function sweepFields() {
+  if (!kept.axes.length) kept.axes.push(freshAxis(unused(kept.axes)));
+  const row = (axis, at) =>
+    h(
+      ".dial",
+      dialSelect(axis, at ? "Second thing to vary" : "Thing to vary", freshAxis),
+      h("input", { value: axis.text, required: true, maxlength: 200, "aria-label": at ? "Second values" : "Values", oninput: (event) => ((axis.text = event.currentTarget.value), lab.draw()) }),
+      kept.axes.length > 1 && iconButton("close", `Do not vary ${optionLabel(axis.key)}`, () => (kept.axes.splice(at, 1), lab.draw())),
+    );
+  const add = () => (kept.axes.push(freshAxis(unused(kept.axes))), lab.draw());
+  return [
+    kept.axes.map(row),
+    h(
+      ".row",
+      button("Vary another", add, { kind: "small", icon: "plus", disabled: kept.axes.length >= MOST_AXES }),
+      h("span.help", `Values such as “0 to 4”, “2 to 12 by 2” or “1, 3, 5”. Up to ${lab.checked.limits.points} points.`),
+    ),
+  ];
+}
+
+/** A thing that is named twice takes the values of both. */
+export function sweepOrder() {
+  const vary = new Map();
+  for (const { key, text } of kept.axes) vary.set(key, [vary.get(key), text].filter(Boolean).join(","));
+  return { vary: Object.fromEntries(vary) };
+}
