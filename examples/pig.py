@@ -1,6 +1,6 @@
 """Pig: roll for points as long as you dare. A 1 loses the turn's total; holding banks it."""
 
-from turnsmith.rules import Ask, Event, Option, Resource, System, d6
+from turnsmith.rules import Ask, Event, Option, Resource, Side, System, Table, d6
 
 GOAL = Option("goal", 100, "Points that win the game.", low=1)
 POINTS = Resource("points")
@@ -8,12 +8,12 @@ PUSH = Ask("push", "{who} has {about} at stake. Roll or hold?")
 BUST = Event("bust", "{who} loses {n}", counts="Points lost to a 1")
 
 
-def play_round(table):
+def play_round(table: Table) -> None:
     for side in table.sides:
         table.then(turn, side, 0)
 
 
-def turn(table, side, total):
+def turn(table: Table, side: Side, total: int) -> None:
     if table.choose(side, PUSH, ("roll", "hold"), total) == "hold":
         table.gain(side, POINTS, total)
     elif (face := table.roll(side, d6)) == 1:

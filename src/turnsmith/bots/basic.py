@@ -19,7 +19,7 @@ class RandomBot(Bot):
         return self.stream.below(len(options))
 
     def claims(self, game: Game, unit: Unit, ask: Ask) -> bool:
-        return self.stream.below(_CLAIM_ONE_IN) == 0
+        return self.stream.one_in(_CLAIM_ONE_IN)
 
     def act(self, game: Game, unit: Unit, allowance: Allowance) -> Action | None:
         actions = legal_actions(game, unit, allowance)

@@ -59,7 +59,7 @@ class Tactician(Brawler):
             for foe in unit.side.foes:
                 if foe.hp <= prey.hp and foe.hp < nearest.hp and arena.gap(game, unit, foe) <= charge:
                     tied = tied + 1 if foe.hp == prey.hp else 1
-                    if tied == 1 or self.stream.below(tied) == 0:
+                    if tied == 1 or self.stream.one_in(tied):
                         prey = foe
             return arena.approach(game, unit, prey, allowance) or arena.approach(game, unit, nearest, allowance)
         if self.cautious and not game.stalled:

@@ -104,7 +104,7 @@ class Arena:
         for foe in unit.side.foes:
             if (best is None or foe.hp <= best.hp) and self.in_reach(game, unit, foe):
                 tied = tied + 1 if best is not None and foe.hp == best.hp else 1
-                if tied == 1 or stream.below(tied) == 0:
+                if tied == 1 or stream.one_in(tied):
                     best = foe
         return best
 
@@ -118,7 +118,7 @@ class Arena:
                 best, least, tied = foe, gap, 1
             elif gap < least + 1e-6:
                 tied += 1
-                if stream.below(tied) == 0:
+                if stream.one_in(tied):
                     best = foe
         return best
 

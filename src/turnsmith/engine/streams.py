@@ -14,7 +14,7 @@ DICE_STREAM: Final = 0
 class Stream:
     """The sfc32 generator: adds, shifts and xors on 32 bits, so an i64 never overflows.
 
-    Bots draw through `below` alone, which lets the walk enumerate their mixed strategies.
+    Bots draw through `below` and `one_in` alone, which lets the walk enumerate their mixed strategies.
     """
 
     def __init__(self, seed: int = 0, game: int = 0, channel: int = DICE_STREAM) -> None:
@@ -50,6 +50,10 @@ class Stream:
         """A whole number from 0 to limit - 1. The bias is under limit / 2**32."""
         bound: i64 = limit
         return self._next() % bound
+
+    def one_in(self, limit: int) -> bool:
+        """As `below(limit) == 0`, but two branches for the walk, not `limit` of them."""
+        return self.below(limit) == 0
 
     def _next(self) -> i64:
         b = self._b

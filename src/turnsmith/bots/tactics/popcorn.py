@@ -43,7 +43,7 @@ class Picker(Tactician):
                 best, most, tied = index, worth, 1
             elif worth == most and not friend:
                 tied += 1
-                if self.stream.below(tied) == 0:
+                if self.stream.one_in(tied):
                     best = index
         return best
 
