@@ -15,7 +15,8 @@ from turnsmith.lab import charts_marks as marks
 from turnsmith.lab.charts_marks import ACCENT, INK, MUTED, PLAIN, SOFT, Reference, Row, Spec
 from turnsmith.lab.compare import Comparison
 from turnsmith.lab.estimates import Estimate
-from turnsmith.lab.metrics import METRICS, RESOURCES, WIN_RATE, WORTH, Metric, counter
+from turnsmith.lab.metrics import METRICS, NUMBER, RESOURCES, WIN_RATE, WORTH, Metric, counter
+from turnsmith.lab.report_maps import tokens
 from turnsmith.lab.report_wording import Reportable, circumstances, ordinal, plural, subject
 from turnsmith.lab.results import Playtest
 from turnsmith.lab.sweep import Sweep
@@ -125,7 +126,7 @@ def write_charts(result: Reportable, folder: str | Path) -> list[Path]:
 def _outcomes(result: Playtest) -> Iterator[_Drawn]:
     fair = Reference(result.fair_share, "fair share")
     if result.win_rate:
-        rates = [Row(name, rate) for name, rate in result.win_rate.items()]
+        rates = [Row(token.name, result.win_rate[token.name], token.colour) for token in tokens(list(result.win_rate))]
         draws = result.metrics.get("draw_rate")
         rates += [Row("Draws", draws, MUTED)] if draws and draws.value else []
         yield "wins", "Who wins?", "The share of games that each side wins.", marks.rows(rates, WIN_RATE, fair, True)
@@ -144,7 +145,7 @@ def _outcomes(result: Playtest) -> Iterator[_Drawn]:
             edges = [Row(f"{bot} bots", figure) for bot, (_, figure) in conclusion.answers.items()]
             caption = "The first mover's win rate less a fair share, with weaker and stronger bots on every side."
             spec = marks.rows(edges, conclusion.metric, Reference(0, "fair share"))
-            yield "strength", "Does better play change that?", caption, spec
+            yield "strength", "Does better play change the first mover's edge?", caption, spec
 
 
 def _spreads(result: Playtest) -> Iterator[_Drawn]:
@@ -152,18 +153,16 @@ def _spreads(result: Playtest) -> Iterator[_Drawn]:
     for key, title, caption, unit in (
         ("rounds", "How long is a game?", f"Games by the number of {rounds} begun.", rounds),
         ("minutes", "How long at the table?", f"An estimate, from {result.pace}.", "minutes, estimated"),
-        ("longest_wait", "How long is the longest wait?", "Games by the longest that any player sat idle.", _IDLE),
+        ("longest_wait", "How long is the longest wait?", "Games by any player's longest.", "actions by others"),
         ("longest_run", "How long does one side go on?", "Games by their longest run.", "activations in a row"),
     ):
         if any(result.histograms.get(key, ())):
             yield _slug(key), title, caption, marks.histogram(result.histograms[key], unit)
-    waits = [Row(name, own["longest_wait"]) for name, own in result.players.items() if "mean_wait" in own]
+    colours = {token.name: token.colour for token in tokens(list(result.win_rate))}
+    waits = [Row(name, own["longest_wait"], colours.get(name, PLAIN)) for name, own in result.players.items() if "mean_wait" in own]
     if len(waits) > 1:
         caption = "Each player's longest wait in a game, in actions by others."
         yield "waits", "Who waits longest?", caption, marks.rows(waits[:_MOST_ROWS], METRICS["longest_wait"], bars=True)
-
-
-_IDLE: Final = "actions by others"
 
 
 def _holdings(result: Playtest) -> Iterator[_Drawn]:
@@ -215,7 +214,7 @@ def _comparison(result: Comparison) -> Iterator[_Drawn]:
         found = [
             Row(f"{name} (baseline)", figure, ACCENT) if name == base else Row(name, figure) for name, figure in ranked
         ]
-        spec = marks.rows(found, measure.metric, measure.reference, bars=measure.metric.kind == "number")
+        spec = marks.rows(found, measure.metric, measure.reference, bars=measure.metric.kind == NUMBER)
         yield measure.key, measure.title, measure.metric.definition, spec
 
 
@@ -239,7 +238,7 @@ def _listed(measure: _Measure) -> tuple[Spec, str]:
         note = f"The {half} highest and {half} lowest of {len(found):,} points."
         found.sort(key=lambda row: -row.figure.value)
         found = [*found[:half], *found[-half:]]
-    return marks.rows(found, measure.metric, measure.reference, bars=measure.metric.kind == "number"), note
+    return marks.rows(found, measure.metric, measure.reference, bars=measure.metric.kind == NUMBER), note
 
 
 def _traced(measure: _Measure, result: Sweep, along: str) -> tuple[Spec, str]:

@@ -74,13 +74,13 @@ def rows(entries: Sequence[Row], metric: Metric, reference: Reference | None = N
             "y": sum(heights[:at]) + heights[at] / 2,
             "top": sum(heights[:at]) + (heights[at] - _LINE_HEIGHT * (len(labels[at]) - 1)) / 2,
             "label": labels[at],
-            "shown": metric.show(row.figure).removesuffix(" points"),
+            "shown": metric.show(row.figure).removesuffix(" points").replace("-", "−"),
             "colour": row.colour,
         }
         for at, row in enumerate(entries)
     ]
     domain = _domain([row.figure for row in entries], metric, reference, bars)
-    axis = alt.Axis(format=_FORMATS[metric.kind], tickCount=4, domain=False, ticks=False, labelPadding=6)
+    axis = _axis(metric)
     title = "percentage points" if metric.kind == POINTS else None
 
     def x(field: str) -> alt.X:
@@ -88,7 +88,7 @@ def rows(entries: Sequence[Row], metric: Metric, reference: Reference | None = N
 
     base = _marks(values).encode(y=alt.Y("y:Q", scale=None))
     colour = alt.Color("colour:N", scale=None)
-    layers = [base.mark_bar(height=16, opacity=0.5, orient="horizontal").encode(x=x("value"), color=colour)] * bars
+    layers = [base.mark_bar(height=16, opacity=0.55, orient="horizontal").encode(x=x("value"), color=colour)] * bars
     if reference:
         line = _marks([{"at": _scaled(reference.value, metric), "label": reference.label}]).encode(x=x("at"))
         layers.append(line.mark_rule(strokeDash=[4, 3], color=SOFT))
@@ -129,7 +129,7 @@ def histogram(counts: Mapping[int, int], title: str) -> Spec:
     values = [{"bin": label, **wilson(count / total, total).to_json()} for label, _, count in bins]
     every = math.ceil(len(bins) * (max(len(label) for label, _, _ in bins) + 1.5) / 46)
     shown = [label for label, _, _ in bins][::-every][::-1]
-    padding = max(0.1, (6 - len(bins)) / 2)
+    padding = 0.1 if len(bins) > 4 else 1
     x = alt.X(
         "bin:O",
         sort=[label for label, _, _ in bins],
@@ -156,7 +156,7 @@ def lines(
     places = sorted({x for points in series.values() for x, _ in points})
     ticks = alt.Axis(grid=False, format=",~f", values=places[:: math.ceil(len(places) / 10)], labelOverlap="greedy")
     x = alt.X("x:Q", title=wrapped(along, 50, 2), axis=ticks, scale=alt.Scale(zero=False, nice=False, padding=14))
-    axis = alt.Axis(format=_FORMATS[metric.kind], tickCount=5, domain=False, ticks=False)
+    axis = _axis(metric)
     title = "percentage points" if metric.kind == POINTS else None
 
     def y(field: str) -> alt.Y:
@@ -184,6 +184,12 @@ def lines(
         words = line.mark_text(color=SOFT, fontSize=11, fontStyle="italic", x="width", dx=4, align="left")
         layers += [line.mark_rule(strokeDash=[4, 3], color=SOFT), words.encode(text="label:N")]
     return {**_spec(layers, _PLOT_HEIGHT), "resolve": {"scale": {"color": "independent", "shape": "independent"}}}
+
+
+def _axis(metric: Metric) -> alt.Axis:
+    axis = alt.Axis(format=_FORMATS[metric.kind], tickCount=4, domain=False, ticks=False, labelPadding=6)
+    axis.labelExpr = "datum.label == '+0' ? '0' : datum.label"
+    return axis
 
 
 def _key_columns(names: Sequence[str]) -> int:

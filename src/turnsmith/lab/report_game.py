@@ -13,7 +13,7 @@ from turnsmith.engine.views import Viewer
 from turnsmith.errors import TurnsmithError
 from turnsmith.files.journals import Journal, header_of, start_game
 from turnsmith.files.validation import unit_reader
-from turnsmith.lab.report_maps import Map, Token, map_of, tokens
+from turnsmith.lab.report_maps import Map, Token, cropped, map_of, tokens
 from turnsmith.lab.results import Playtest
 
 _FIRST_ROUNDS: Final = 4
@@ -39,6 +39,7 @@ class Round:
     lines: list[Line] = field(default_factory=list)
     stored: Record | None = None  # the table as the round left it
     map: Map | None = None
+    standing: list[tuple[Token, int]] = field(default_factory=list)
     passed_over: int = 0
     untold: int = 0
 
@@ -85,6 +86,10 @@ def example(journal: Journal, scenario: Scenario) -> Example:
             style = "turn" if told["kind"] == "activation" else "stressed" if told["kind"] in _STRESSED else ""
             rounds[-1].lines.append(Line(told["text"], style, owners.get(told.get("who") or "")))
     shown = list(_shown(rounds, scenario, viewer))
+    mapped = [each for each in shown if each.map]
+    for each, ground in zip(mapped, cropped([each.map for each in mapped if each.map]), strict=True):
+        each.map = ground
+        each.standing = [(mark, sum(piece.token == mark for piece in ground.pieces)) for mark in marks]
     return Example(journal.header["number"], len(rounds) - 1, shown, verdict, marks, with_dice)
 
 

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Final
 
-from turnsmith.engine.options import STANDINGS
+from turnsmith.engine.options import INFERRED, RULE, STANDINGS
 from turnsmith.engine.scenario import Scenario
 from turnsmith.files.describe import describe_scenario, value_text
 from turnsmith.lab.report_maps import Token, tokens
 
 Json = dict[str, Any]
 
+_CHANGED: Final = "changed"
+_MEANINGS: Final = {**STANDINGS, _CHANGED: "Not as the designer's default has it: this scenario sets an option."}
 _MOST_UNITS: Final = 12  # kinds of unit listed for a side
 
 
@@ -52,6 +54,14 @@ def rules_of(scenario: Scenario, name: str = "") -> Rules:
         {**option, "shown": value_text(option["value"]), "usual": value_text(option["default"])}
         for option in found["options"]
     ]
+    arena = scenario.arena()
+    defaults = {option.key: option.default for option in [*arena.options, *scenario.system.options]}
+    usual = Scenario(scenario.system, scenario.arena, defaults, scenario.sides, scenario.max_rounds)
+    published = {clause.text for clause in [*usual.clauses(), *usual.filled(arena.clauses)]}
+    # A number that the scenario has changed must not pass as the designer's.
+    for entry in [*found["rules"], *options]:
+        if entry["standing"] in (RULE, INFERRED) and entry.get("changed", entry.get("text") not in published):
+            entry["standing"] = _CHANGED
     return Rules(
         name or scenario.system.title,
         found["system"],
@@ -94,7 +104,7 @@ def standings_in(sets: Iterable[Rules]) -> dict[str, str]:
     """The standings that are used, and what each means."""
     parts = (part for each in sets for part in (each.clauses, each.arena_clauses, each.options, each.arena_options))
     used = {entry["standing"] for part in parts for entry in part}
-    return {standing: meaning for standing, meaning in STANDINGS.items() if standing in used}
+    return {standing: meaning for standing, meaning in _MEANINGS.items() if standing in used}
 
 
 def forces_of(scenario: Scenario) -> list[Force]:

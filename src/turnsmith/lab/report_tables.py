@@ -1,7 +1,7 @@
 """Every figure of a result, as tables of text."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from turnsmith.lab.compare import Comparison
@@ -105,7 +105,8 @@ def _playtest(result: Playtest) -> Iterator[Table]:
     known = [WIN_RATE, FIRST_MOVER_RATE, *METRICS.values()]
     for title, holders in (("By side", result.sides), ("By player", result.players)):
         metrics = [metric for metric in known if any(metric.key in found for found in holders.values())]
-        yield from _across(title, holders, metrics, define=False)
+        for table in _across(title, holders, metrics):
+            yield replace(table, metrics=[metric for metric in table.metrics if metric.key not in METRICS])
     seats, places = result.win_rate_by_seat, result.win_rate_by_place
     rows = [
         (ordinal(at + 1), [_cell(WIN_RATE, rates[at] if at < len(rates) else None, False) for rates in (seats, places)])
