@@ -14,7 +14,7 @@ from turnsmith.engine.live import LiveGame, Record
 from turnsmith.engine.views import view
 from turnsmith.errors import IllegalAnswer
 
-_TO_BYSTANDERS = ("add", "remove", "damage", "heal", "hide", "reveal", "condition", "end-condition", "set", "delay")
+_NEWCOMERS: list[Record] = [{}, {"team": "Reinforcements"}, {"count": 2}]
 _CONDITION_EVENTS = ("condition", "condition-ends")
 # These need something to undo: the edit named here comes just before.
 _PREPARED_BY = {"reveal": "hide", "end-condition": "condition", "heal": "damage"}
@@ -112,7 +112,7 @@ def make_edit(game: LiveGame, kind: str, luck: random.Random) -> Record | None:
         return {"edit": kind, "who": mover.id, "before": luck.choice([other.id, other.id, None])}
     if kind == "add":
         side = luck.choice(table.sides)
-        keys = luck.choice([{}, {"team": "Reinforcements"}, {"count": 2}])
+        keys = luck.choice(_NEWCOMERS)
         return {"edit": kind, "who": side.id, "unit": {"name": "Newcomer", **keys}}
     involved = _involved(game)
     suits: dict[str, Callable[[Unit], bool]] = {
@@ -217,7 +217,7 @@ def _to_bystander(game: LiveGame, edit: Record) -> bool:
     """A choice may rightly lapse when its own side is edited, as one option may be all that is left."""
     question = game.question
     assert question is not None
-    if edit["edit"] not in (*_TO_BYSTANDERS, "reorder"):
+    if edit["edit"] in ("command", "end"):
         return False
     who = game.table.actor(edit["who"])
     assert who is not None
@@ -241,9 +241,8 @@ def _before_the_fight(trial: Trial, seed: int) -> list[Record]:
 
 def _snapshot(game: LiveGame) -> Record:
     shown = view(game, HOST, events=5)
-    if shown["question"] is None:
-        return {"winner": shown["winner"], "events": shown["events"]}
-    del shown["question"]["id"]
+    if shown["question"] is not None:
+        del shown["question"]["id"]
     return {**shown, "journal": len(game.records)}
 
 

@@ -74,7 +74,7 @@ def check_condition(edit: Record, after: Sequence[Record]) -> None:
 
 
 def story(records: Sequence[Record], but: Sequence[str] = ()) -> list[str]:
-    return [r.get("text", r["kind"]) for r in records if r["type"] == "event" and r["kind"] not in but]
+    return [r.get("text") or r["kind"] for r in records if r["type"] == "event" and r["kind"] not in but]
 
 
 def first_difference(one: Sequence[str], other: Sequence[str]) -> str:

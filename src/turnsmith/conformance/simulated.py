@@ -6,6 +6,7 @@ from turnsmith.conformance.trial import Trial
 from turnsmith.conformance.watch import Hideouts
 from turnsmith.engine.checkpoint import freeze, thaw
 from turnsmith.engine.simulation import Simulation
+from turnsmith.engine.stored import store
 from turnsmith.engine.table import Table
 from turnsmith.files.house_rules import Place
 
@@ -93,7 +94,7 @@ def _same_twice(trial: Trial, seed: int, bot: str, used: Simulation) -> None:
             paths[0][fork - 1] if fork else None,
         )
     check_story(games[0].records)
-    if freeze(used.play(seed, 0)).key != freeze(games[0].table).key:
+    if store(used.play(seed, 0)) != store(games[0].table):
         raise Fault("A playtest and a replay of the same seed end differently: something is left from another game.")
 
 

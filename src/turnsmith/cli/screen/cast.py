@@ -15,10 +15,10 @@ class Cast:
     def __init__(self, shown: Json) -> None:
         sides = shown["sides"]
         self.colours = dict(zip([s["id"] for s in sides], side_colours([s["name"] for s in sides]), strict=True))
-        letters = [side["name"][0].upper() for side in sides]
-        if len(set(letters)) < len(letters) or not set(letters) <= set(ascii_uppercase):
-            letters = list(ascii_uppercase[: len(sides)])
-        letter = dict(zip(self.colours, letters, strict=True))
+        letter: dict[str, str] = {}
+        for side in sides:
+            spare = set(ascii_uppercase) - set(letter.values())
+            letter[side["id"]] = next(each for each in side["name"].upper() + ascii_uppercase if each in spare)
         self.marks: dict[str, str] = {}
         counted: Counter[str] = Counter()
         # Hidden units come last, so that a mark means the same in the host's view as in a player's.

@@ -109,6 +109,7 @@ def _branches(depths: Sequence[int]) -> list[str]:
 def _window(marked: Sequence[bool], most: int) -> slice:
     """At most so many rows, around the last one marked."""
     centre = max((place for place, now in enumerate(marked) if now), default=0)
+    most += len(marked) == most + 1  # the row takes no more room than "and 1 more" would
     start = max(0, min(centre - most // 2, len(marked) - most))
     return slice(start, start + most)
 

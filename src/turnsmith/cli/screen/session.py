@@ -19,7 +19,7 @@ from turnsmith.engine.edits import resources
 from turnsmith.engine.live import LiveGame
 from turnsmith.engine.question import CLAIM, CLOSE
 from turnsmith.engine.views import Json, Viewer, view
-from turnsmith.errors import BadInput, IllegalAnswer, near_miss, quoted
+from turnsmith.errors import BadInput, IllegalAnswer, TooLarge, near_miss, quoted
 
 _MOST_REFUSALS = 100  # in a row, from a pipe that would otherwise repeat itself for ever
 _RECAP = 60  # records told again when a game is resumed
@@ -56,7 +56,7 @@ class Session:
                 moved, refusals = self._obey(self._read(secret=kind == "sealed"), kind, prompts), 0
             except EOFError:
                 return
-            except BadInput as error:
+            except (BadInput, TooLarge) as error:
                 self.out.print(ink(error, "red"))
                 moved, refusals = False, refusals + 1
                 if refusals == _MOST_REFUSALS and not self.at_keyboard:
@@ -201,7 +201,7 @@ class Session:
         for prompt in prompts:
             labels = {option["key"]: option["label"] for option in prompt["options"]}
             for row in option_odds(self.game, prompt["who"]):
-                label = labels.get(row["key"], row["key"]) + f" ({prompt['name']})" * (len(prompts) > 1)
+                label = str(labels.get(row["key"], row["key"])) + f" ({prompt['name']})" * (len(prompts) > 1)
                 line = Text() + ink(f"  {label}: ", "cyan") + ink(row["text"])
                 lines.append(line + ink("" if row["exact"] else " (estimate)", "dim"))
         return lines
