@@ -38,24 +38,22 @@ def check(
     import contextlib
     import sys
 
-    from turnsmith.files.describe import describe_scenario
+    from turnsmith.api import scenarios
+    from turnsmith.files.describe import is_house_rule
 
-    scenario = load_scenario(source, system, arena, settings, bots, sides, units, allow_code)
-    document = describe_scenario(scenario)
-    if not as_json:
+    # A rule being debugged may print.
+    with contextlib.redirect_stdout(sys.stderr):
+        scenario = load_scenario(source, system, arena, settings, bots, sides, units, allow_code)
+        if deep or is_house_rule(scenario.system):
+            print("Testing the rule…", flush=True)
+        document = scenarios.check(scenario, deep=deep)
+    if as_json:
+        print_json(document)
+    else:
         from turnsmith.cli import sheets
 
         sheets.show_scenario(console(), document)
-    if document["system"]["house_rule"] or deep:
-        from turnsmith.conformance import examine
-
-        print("Testing the rule…", file=sys.stderr)
-        # A rule being debugged may print.
-        with contextlib.redirect_stdout(sys.stderr):
-            document["conformance"] = examine(scenario, 2 if deep else 1).to_json()
-        if not as_json:
+        if "conformance" in document:
             sheets.show_conformance(console(), document["conformance"])
-    if as_json:
-        print_json(document)
     if "conformance" in document and not document["conformance"]["passed"]:
         raise typer.Exit(1)
