@@ -3,6 +3,9 @@
 import json
 from contextlib import contextmanager
 
+MOVE = "do:move:5:Move"
+ATTACK = "do:attack:9:Attack"
+
 
 class Device:
     """Whoever holds one token at one table."""
@@ -91,3 +94,25 @@ def forces(system, arena="tabletop", rules=None, **sides):
         for name, units in sides.items()
     ]
     return {"system": system, "arena": arena, "rules": rules or {}, "sides": listed}
+
+
+def duel(**rules):
+    """Dagger Lords with one model a gang, so that nobody is asked who pays or who goes next."""
+    return forces("dagger-lords", rules=rules, Red=["Ann"], Blue=["Bob"], Green=["Cat"])
+
+
+def open_move(table):
+    """In a `duel` with typed dice: nobody wagers, Ann goes first, and she declares a move."""
+    for _ in range(3):
+        table.answer("0")
+    for roll in ("6 6", "4 4", "1 1"):
+        table.answer(roll)
+    return table.answer(MOVE)
+
+
+def serve_for_ever(data, ports):
+    """The target of a process that a test will kill."""
+    from turnsmith.web.app import make_app
+    from turnsmith.web.server import Server
+
+    Server(make_app(data), 0, ready=lambda server: ports.send(server.port)).run()

@@ -92,20 +92,19 @@ class Hall:
 
         return await self.read(room, commit)
 
-    def admit_screen(self, room: Room, role: str) -> None:
-        most = MAX_ONLOOKERS if role == ONLOOKER else MAX_SCREENS_A_SEAT
-        if len(room.listeners.get(role, ())) >= most:
-            raise Refusal(429, "too-many-screens", f"At most {most} screens can show this view. Close one.")
-
     async def updates(self, room: Room, role: str, allowed: Callable[[], bool]) -> AsyncIterator[str]:
         """Server-sent events. Each is the whole screen, sent only when this role's screen has changed."""
         woken = asyncio.Event()
-        room.listeners.setdefault(role, set()).add(woken)
+        screens = room.listeners.setdefault(role, [])
+        screens.append(woken)
+        if len(screens) > (MAX_ONLOOKERS if role == ONLOOKER else MAX_SCREENS_A_SEAT):
+            # The oldest goes, as it is likeliest to be a phone that dropped off the Wi-Fi without a word.
+            screens.pop(0).set()
         sent = None
         beat = time.monotonic() + HEARTBEAT_SECONDS
         try:
             await self.read(room, lambda: self._redraw(room))
-            while not room.closed and allowed() and (frame := room.frames.get(role)) is not None:
+            while woken in screens and not room.closed and allowed() and (frame := room.frames.get(role)):
                 woken.clear()
                 if frame != sent:
                     sent = frame
@@ -121,8 +120,9 @@ class Hall:
         except Refusal:
             return
         finally:
-            room.listeners[role].discard(woken)
-            if not room.listeners[role]:
+            if woken in screens:
+                screens.remove(woken)
+            if not screens and room.listeners.get(role) is screens:
                 del room.listeners[role]
                 if HOST in room.listeners and not room.closed:
                     self._spawn(self._locked(room, lambda: self._redraw(room)))
@@ -240,6 +240,8 @@ class Hall:
         _check_size(scenario)
         header = {**journal.header, "scenario": scenario.to_data()}
         header["scenario"]["max_rounds"] = min(scenario.max_rounds, MAX_UNATTENDED_ROUNDS)
+        if not all(0 <= record.get("t", 0) < 1e12 for record in journal.records):
+            raise BadInput("The journal's times are damaged.")
         game = self._resume(replace(journal, header=header), rewind)
         seats = {player.id: HOST if player.id in game.people else BOT for player in game.table.players}
         state = TableState(name or scenario.system.title, seats, game.typed_dice, window_held=True)
@@ -249,6 +251,7 @@ class Hall:
 
     def _first_save(self, state: TableState, game: LiveGame) -> Room:
         room = Room(secrets.token_hex(6), state, game)
+        room.frame(HOST)  # a game that cannot be shown is not kept
         self._save(room, header=True)
         return room
 

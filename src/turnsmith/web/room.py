@@ -30,7 +30,7 @@ class Room:
         self.state = state
         self.game = game
         self.lock = asyncio.Lock()
-        self.listeners: dict[str, set[asyncio.Event]] = {}
+        self.listeners: dict[str, list[asyncio.Event]] = {}
         self.timer: asyncio.TimerHandle | None = None
         self.closed = False
         self.window: Window | None = None
@@ -93,12 +93,15 @@ class Room:
         self._expect(question)
         prompt = self.prompt_for(role, who)
         before = self.game.question_id
+        sealing = self.game.question is not None and self.game.question.kind == "sealed"
         now = self.state.now()
         try:
             self.game.answer(who, key, now)
         except IllegalAnswer as error:
             raise self._discreet(role, error, key) from None
         self._remember_button(prompt, key)
+        if sealing:
+            self.state.sealed_by[who] = role
         if self.game.question_id != before or self.game.question is None:
             self._moved_on()
         elif self.window is not None:

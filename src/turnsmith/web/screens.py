@@ -80,6 +80,8 @@ def _question(room: Room, role: str, viewer: Viewer, asked: Json | None) -> Json
                 offered = {option["key"] for option in prompt["options"]}
                 typed = room.state.buttons.get(prompt["who"], [])
                 prompt["saved"] = [key for key in typed if key not in offered and key.split(":")[1] in free["kinds"]]
+        if question.kind == "sealed" and room.state.sealed_by.get(prompt["who"]) not in (role, HOST):
+            prompt["given"] = None  # whoever takes a seat over does not inherit its secret
         if window is not None and not prompt["mine"]:
             # Here, to have answered is the secret.
             prompt["answered"] = prompt["answered"] and prompt["who"] in window.by_host

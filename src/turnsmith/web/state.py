@@ -46,6 +46,7 @@ class TableState:
     question: str = field(default_factory=new_question_id)
     receipts: list[str] = field(default_factory=list)  # the latest requests carried out
     buttons: dict[str, list[str]] = field(default_factory=dict)  # unit id: the actions typed in for it
+    sealed_by: dict[str, str] = field(default_factory=dict)  # actor id: the role that last sealed for it
     window_held: bool = False
     updated: float = field(default_factory=time.time)
     skipped: float = 0.0

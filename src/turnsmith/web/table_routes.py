@@ -99,7 +99,6 @@ async def screen(at: At) -> Response:
 @router.get("/tables/{id}/updates", response_class=StreamingResponse)
 async def updates(at: At, request: Request) -> Response:
     """Server-sent events: the whole screen now, and again whenever it changes."""
-    at.hall.admit_screen(at.room, at.role)
     events = at.hall.updates(at.room, at.role, lambda: request.app.state.door.admits(request.scope))
     return StreamingResponse(events, media_type="text/event-stream")
 

@@ -63,7 +63,8 @@ function patch(old, fresh) {
     return;
   }
   const usersOwn = (name) => name === "open" && old.nodeName === "DETAILS";
-  for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name) && !usersOwn(name)) old.removeAttribute(name);
+  for (const { name } of [...old.attributes])
+    if (!fresh.hasAttribute(name) && !usersOwn(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value && !usersOwn(name)) old.setAttribute(name, value);
   }

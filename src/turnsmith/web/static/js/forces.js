@@ -20,7 +20,14 @@ export function forcesEditor(scenario, system, changed) {
   const hasUnits = system.arenas.length > 0;
   const [least, most] = system.sides;
   const everywhere = () => (changed(), refreshSheets());
-  const columns = ["count", "hp", ...system.unit_keys.filter(isOwnNumber).slice(0, 1).map(({ key }) => key)];
+  const columns = [
+    "count",
+    "hp",
+    ...system.unit_keys
+      .filter(isOwnNumber)
+      .slice(0, 1)
+      .map(({ key }) => key),
+  ];
   const heading = (text) => h("span", text);
 
   function unitRow(side, unit, at) {
@@ -74,21 +81,39 @@ export function forcesEditor(scenario, system, changed) {
           iconButton("trash", `Remove ${side.name}`, () => (scenario.sides.splice(at, 1), changed())),
       ),
       side.units.length > 0 &&
-        h(".unit-row.help", { "aria-hidden": true }, ["name", ...columns].map(optionLabel).map(heading), h(".seat-cell", "Player")),
+        h(
+          ".unit-row.help",
+          { "aria-hidden": true },
+          ["name", ...columns].map(optionLabel).map(heading),
+          h(".seat-cell", "Player"),
+        ),
       side.units.map((unit, place) => unitRow(side, unit, place)),
       hasUnits &&
         h(
           ".row",
           button("Unit", () => add({ name: `Unit ${side.units.length + 1}` }), { kind: "small", icon: "plus" }),
-          button("Roster", () => rosterSheet(scenario.sides.map(({ name }) => name), enlist, side.name), {
-            kind: "small",
-            icon: "upload",
-          }),
+          button(
+            "Roster",
+            () =>
+              rosterSheet(
+                scenario.sides.map(({ name }) => name),
+                enlist,
+                side.name,
+              ),
+            {
+              kind: "small",
+              icon: "upload",
+            },
+          ),
           button("Kept", () => keptSheet(add), { kind: "small", icon: "star" }),
           side.units.length > 1 && button("A player each", seatEach, { kind: "small", icon: "phone" }),
         ),
       system.side_keys.length > 0 &&
-        h("details", h("summary", "More about this side"), optionsForm(system.side_keys, side, changed, { standings: false })),
+        h(
+          "details",
+          h("summary", "More about this side"),
+          optionsForm(system.side_keys, side, changed, { standings: false }),
+        ),
     );
   }
 

@@ -18,7 +18,9 @@ export function mapView(view, { reach, targets = [], picked, onPlace, onUnit } =
   const living = view.units.filter((unit) => unit.at);
 
   function onclick(event) {
-    const spot = new DOMPoint(event.clientX, event.clientY).matrixTransform(event.currentTarget.getScreenCTM().inverse());
+    const spot = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      event.currentTarget.getScreenCTM().inverse(),
+    );
     const away = (at) => Math.hypot(centre(at)[0] - spot.x, centre(at)[1] - spot.y);
     const [foe] = living.filter((unit) => targets.includes(unit.id)).sort((a, b) => away(a.at) - away(b.at));
     if (foe && away(foe.at) < size * 1.2) onUnit(foe);
@@ -32,7 +34,11 @@ export function mapView(view, { reach, targets = [], picked, onPlace, onUnit } =
   const token = (unit) => {
     const look = sideLook(view, unit.side);
     const [x, y] = centre(unit.at);
-    const state = [view.turn?.id === unit.id && "acting", targets.includes(unit.id) && "target", unit.hidden && "lurking"];
+    const state = [
+      view.turn?.id === unit.id && "acting",
+      targets.includes(unit.id) && "target",
+      unit.hidden && "lurking",
+    ];
     return h(
       "g.token",
       { key: unit.id, class: state, style: `${look.style}; transform: translate(${x}px, ${y}px) scale(${size / 10})` },

@@ -13,7 +13,10 @@ export function optionLabel(key) {
 /** Edits `values` in place; a key that is absent takes its default. The server checks whatever is typed. */
 export function optionsForm(options, values, changed, { standings = true } = {}) {
   const once = [...new Map(options.map((option) => [option.key, option])).values()];
-  return h(".options", once.map((option) => optionField(option, values, changed, standings)));
+  return h(
+    ".options",
+    once.map((option) => optionField(option, values, changed, standings)),
+  );
 }
 
 function optionField(option, values, changed, standings) {
@@ -44,7 +47,10 @@ function optionField(option, values, changed, standings) {
 }
 
 function choice(option, value, set, name) {
-  const choices = Object.entries(option.choices).map(([key, help]) => [key, help ? `${capital(key)}: ${help}` : capital(key)]);
+  const choices = Object.entries(option.choices).map(([key, help]) => [
+    key,
+    help ? `${capital(key)}: ${help}` : capital(key),
+  ]);
   const unset = option.default in option.choices ? [] : [["", "None"]];
   return select([...unset, ...choices], value ?? "", (key) => set(key || undefined), { "aria-label": name });
 }
@@ -73,7 +79,9 @@ export function optionInput(option, value, set, label = optionLabel(option.key))
 function shown(value) {
   if (value === undefined || value === null) return "";
   if (typeof value !== "object") return String(value);
-  return Array.isArray(value) && value.every((part) => typeof part !== "object") ? value.join(", ") : JSON.stringify(value);
+  return Array.isArray(value) && value.every((part) => typeof part !== "object")
+    ? value.join(", ")
+    : JSON.stringify(value);
 }
 
 function number(text) {
@@ -90,7 +98,12 @@ function typed(text, like) {
     }
   }
   const listed = text.includes(",") || (Array.isArray(like) && typeof like[0] === "string");
-  return listed ? text.split(",").filter((part) => part.trim()).map(number) : number(text);
+  return listed
+    ? text
+        .split(",")
+        .filter((part) => part.trim())
+        .map(number)
+    : number(text);
 }
 
 function isStructured(value) {
@@ -120,10 +133,21 @@ function structure(option, value, set) {
   return h(
     ".records",
     { style: `--columns: ${columns.length}` },
-    rows.length > 0 && h(".record.help", columns.map((column) => h("span", optionLabel(column)))),
+    rows.length > 0 &&
+      h(
+        ".record.help",
+        columns.map((column) => h("span", optionLabel(column))),
+      ),
     rows.map((row, at) =>
-      h(".record", columns.map((column) => cell(row, column)), iconButton("close", "Remove", () => (rows.splice(at, 1), save()))),
+      h(
+        ".record",
+        columns.map((column) => cell(row, column)),
+        iconButton("close", "Remove", () => (rows.splice(at, 1), save())),
+      ),
     ),
-    h(".row", button("Add", () => (rows.push({}), save()), { kind: "small", icon: "plus", "aria-label": `Add to ${name}` })),
+    h(
+      ".row",
+      button("Add", () => (rows.push({}), save()), { kind: "small", icon: "plus", "aria-label": `Add to ${name}` }),
+    ),
   );
 }

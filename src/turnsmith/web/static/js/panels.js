@@ -16,7 +16,11 @@ export function panelView(panel, view) {
 }
 
 function line(row, view, ...parts) {
-  const props = { class: row.state, style: sideLook(view, row.side).style, "aria-current": row.state === "now" || null };
+  const props = {
+    class: row.state,
+    style: sideLook(view, row.side).style,
+    "aria-current": row.state === "now" || null,
+  };
   return h("li", props, parts, row.state === "done" && h("span.unseen", "done"));
 }
 
@@ -31,11 +35,19 @@ function value(row) {
 
 function chips(row, most) {
   const count = Math.max(0, Math.min(row.value ?? 0, most));
-  return h("span.chips", { "aria-hidden": true }, Array.from({ length: count }, () => h("i")));
+  return h(
+    "span.chips",
+    { "aria-hidden": true },
+    Array.from({ length: count }, () => h("i")),
+  );
 }
 
 function place(row, text) {
-  return h("span.place", { "aria-hidden": true }, row.state === "done" ? icon("check") : row.state ? icon("move") : text);
+  return h(
+    "span.place",
+    { "aria-hidden": true },
+    row.state === "done" ? icon("check") : row.state ? icon("move") : text,
+  );
 }
 
 function list(panel, view) {
@@ -72,7 +84,11 @@ function tree(panel, view) {
       h("span.branch", { class: [continues(at, level + 1) && "through", level === row.depth - 1 && "elbow"] }),
     );
     const leads = panel.rows[at + 1]?.depth > row.depth;
-    const node = h("span.node", { class: leads && "leads" }, row.state === "now" ? place(row) : sideMark(view, row.side));
+    const node = h(
+      "span.node",
+      { class: leads && "leads" },
+      row.state === "now" ? place(row) : sideMark(view, row.side),
+    );
     return line(row, view, branches, node, words(row), row.value <= 4 && chips(row, 4), value(row));
   });
 }

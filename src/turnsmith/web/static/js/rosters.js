@@ -28,7 +28,8 @@ export function rosterSheet(sideNames, add, side = sideNames[0]) {
   }
 
   function accept(close) {
-    const unit = (row) => Object.fromEntries(Object.entries(row).filter(([key, held]) => held !== null && key !== "side"));
+    const unit = (row) =>
+      Object.fromEntries(Object.entries(row).filter(([key, held]) => held !== null && key !== "side"));
     close();
     add(roster.units.map((row) => [row.side ?? side, unit(row)]));
   }
@@ -37,7 +38,10 @@ export function rosterSheet(sideNames, add, side = sideNames[0]) {
   sheet(
     "Add from a roster",
     (close) => [
-      field("Paste lines, or cells from a spreadsheet", h("textarea", { rows: 5, placeholder, oninput, autofocus: true })),
+      field(
+        "Paste lines, or cells from a spreadsheet",
+        h("textarea", { rows: 5, placeholder, oninput, autofocus: true }),
+      ),
       h(
         ".row",
         fileButton("Choose a file", (file) => read(file, file.name)),
@@ -49,10 +53,15 @@ export function rosterSheet(sideNames, add, side = sideNames[0]) {
         h(
           ".row.end",
           roster.units.some((row) => !row.side) &&
-            select(sideNames.map((name) => [name, `To ${name}`]), side, (name) => ((side = name), refreshSheets()), {
-              "aria-label": "The side for units that name none",
-              class: "fit",
-            }),
+            select(
+              sideNames.map((name) => [name, `To ${name}`]),
+              side,
+              (name) => ((side = name), refreshSheets()),
+              {
+                "aria-label": "The side for units that name none",
+                class: "fit",
+              },
+            ),
           button(`Add ${roster.units.reduce((sum, row) => sum + (row.count ?? 1), 0)} units`, () => accept(close), {
             kind: "primary",
           }),
@@ -64,15 +73,38 @@ export function rosterSheet(sideNames, add, side = sideNames[0]) {
 
 function preview(roster, side) {
   const cells = (row) => [row.name, row.count ?? 1, row.hp ?? "–", row.initiative ?? "–", row.side ?? side];
-  const notes = (title, lines) => lines.length > 0 && h(".notes", h("h3", title), h("ul", lines.map((line) => h("li", line))));
+  const notes = (title, lines) =>
+    lines.length > 0 &&
+    h(
+      ".notes",
+      h("h3", title),
+      h(
+        "ul",
+        lines.map((line) => h("li", line)),
+      ),
+    );
   const more = roster.units.length - PREVIEW_ROWS;
   return [
     h(
       ".scrolls",
       h(
         "table",
-        h("thead", h("tr", ["Name", "Count", "HP", "Initiative", "Side"].map((name) => h("th", name)))),
-        h("tbody", roster.units.slice(0, PREVIEW_ROWS).map((row) => h("tr", cells(row).map((cell) => h("td", cell))))),
+        h(
+          "thead",
+          h(
+            "tr",
+            ["Name", "Count", "HP", "Initiative", "Side"].map((name) => h("th", name)),
+          ),
+        ),
+        h(
+          "tbody",
+          roster.units.slice(0, PREVIEW_ROWS).map((row) =>
+            h(
+              "tr",
+              cells(row).map((cell) => h("td", cell)),
+            ),
+          ),
+        ),
       ),
     ),
     more > 0 && h("p.help", `And ${more} more.`),
@@ -107,6 +139,9 @@ export async function keptSheet(add) {
   sheet("Kept units", (close) => [
     units.length > 8 && h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput }),
     !units.length && h("p.help", "None yet. Choose “Keep for next time” on any unit, and it will be here."),
-    h("ul.lines", units.filter((unit) => unit.name.toLowerCase().includes(search)).map((unit) => row(unit, close))),
+    h(
+      "ul.lines",
+      units.filter((unit) => unit.name.toLowerCase().includes(search)).map((unit) => row(unit, close)),
+    ),
   ]);
 }

@@ -2,7 +2,11 @@
 
 import { field, select, toggle } from "./ui.js";
 
-export const SEAT_KINDS = [["person", "Phone"], ["host", "Host"], ["bot", "Bot"]];
+export const SEAT_KINDS = [
+  ["person", "Phone"],
+  ["host", "Host"],
+  ["bot", "Bot"],
+];
 
 export function settingsFields(settings, changed) {
   const seconds = (key, offered, label) => {
@@ -11,8 +15,20 @@ export function settingsFields(settings, changed) {
   };
   const time = (n) => (n >= 120 && n % 60 === 0 ? `${n / 60} minutes` : `${n} second${n === 1 ? "" : "s"}`);
   return [
-    field("Time to interrupt", seconds("window_seconds", [1, 2, 3, 5, 10], time), "At least this long; twice it after a bot."),
-    field("Nudge a slow turn", seconds("turn_seconds", [0, 30, 60, 120, 300], (n) => (n ? `After ${time(n)}` : "Never"))),
-    toggle("We roll real dice", settings.typed_dice, (typed) => changed({ typed_dice: typed }), "Players type in what they roll."),
+    field(
+      "Time to interrupt",
+      seconds("window_seconds", [1, 2, 3, 5, 10], time),
+      "At least this long; twice it after a bot.",
+    ),
+    field(
+      "Nudge a slow turn",
+      seconds("turn_seconds", [0, 30, 60, 120, 300], (n) => (n ? `After ${time(n)}` : "Never")),
+    ),
+    toggle(
+      "We roll real dice",
+      settings.typed_dice,
+      (typed) => changed({ typed_dice: typed }),
+      "Players type in what they roll.",
+    ),
   ];
 }

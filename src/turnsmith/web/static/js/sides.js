@@ -16,7 +16,10 @@ export const SHAPES = [
 export function lookOf(name, index, sides = []) {
   const colourOf = (text) => COLOURS.find((colour) => colour === String(text).trim().toLowerCase());
   const free = COLOURS.filter((colour) => !sides.some((side) => colourOf(side.name) === colour));
-  return { style: `--side: var(--${colourOf(name) ?? free[index % free.length] ?? "grey"})`, shape: SHAPES[index % SHAPES.length] };
+  return {
+    style: `--side: var(--${colourOf(name) ?? free[index % free.length] ?? "grey"})`,
+    shape: SHAPES[index % SHAPES.length],
+  };
 }
 
 export function sideLook(view, id) {

@@ -19,7 +19,12 @@ export function topBar(current, ...tools) {
 }
 
 export function button(label, onclick, { kind, icon: name, ...props } = {}) {
-  return h("button.btn", { type: "button", class: kind, onclick, ...props }, name && icon(name), label && h("span", label));
+  return h(
+    "button.btn",
+    { type: "button", class: kind, onclick, ...props },
+    name && icon(name),
+    label && h("span", label),
+  );
 }
 
 export function iconButton(name, label, onclick, props = {}) {
@@ -90,7 +95,11 @@ export function confirmed(title, text, action) {
   return new Promise((resolve) => {
     sheet(title, (close) => [
       h("p", text),
-      h(".row.end", button("Cancel", close), button(action, () => (close(), resolve(true)), { kind: "danger" })),
+      h(
+        ".row.end",
+        button("Cancel", close),
+        button(action, () => (close(), resolve(true)), { kind: "danger" }),
+      ),
     ]);
   });
 }

@@ -10,7 +10,9 @@ const UNTIL = { start: "the start of", end: "the end of", "next-end": "the end o
 export function unitsView(view, { chosen, tools = () => null, units = view.units } = {}) {
   return view.sides.map((side) => {
     const own = units.filter((unit) => unit.side === side.id);
-    const holdings = [side, ...view.players.filter((player) => player.side === side.id)].flatMap((who) => who.resources);
+    const holdings = [side, ...view.players.filter((player) => player.side === side.id)].flatMap(
+      (who) => who.resources,
+    );
     if (!own.length && view.units.length) return null;
     const living = own.filter((unit) => unit.alive);
     const fallen = own.filter((unit) => !unit.alive).map((unit) => unit.name);
@@ -18,7 +20,11 @@ export function unitsView(view, { chosen, tools = () => null, units = view.units
       "section.card.force",
       { key: side.id, style: sideLook(view, side.id).style, "aria-label": side.name },
       h("header", sideMark(view, side.id), h("h2", side.name), h(".grow"), holdings.map(holding), tools(side)),
-      living.length > 0 && h("ul", living.map((unit) => h("li", { key: unit.id }, unitLine(unit, view, chosen)))),
+      living.length > 0 &&
+        h(
+          "ul",
+          living.map((unit) => h("li", { key: unit.id }, unitLine(unit, view, chosen))),
+        ),
       fallen.length > 0 && h("p.fallen", `Out: ${fallen.join(", ")}`),
     );
   });

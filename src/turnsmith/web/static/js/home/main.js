@@ -36,12 +36,19 @@ async function showGames() {
 
 function systemCard({ name, title, summary, house }) {
   const href = `/new?system=${encodeURIComponent(name)}`;
-  return h("li", h("a.card", { href }, h("h3", title, house && h("span.tag", "house rule")), h("p", summary), icon("move")));
+  return h(
+    "li",
+    h("a.card", { href }, h("h3", title, house && h("span.tag", "house rule")), h("p", summary), icon("move")),
+  );
 }
 
 function gameRow(game) {
   const when = new Date(game.updated * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const status = game.over ? (game.winner ? `${game.winner} won` : "Finished") : `${game.round_name} ${game.round || 1}`;
+  const status = game.over
+    ? game.winner
+      ? `${game.winner} won`
+      : "Finished"
+    : `${game.round_name} ${game.round || 1}`;
   const remove = async () => {
     await confirmed("Delete this game?", `“${game.name}” and its journal will be gone for good.`, "Delete");
     await api("DELETE", `/api/tables/${game.id}`);
@@ -51,8 +58,16 @@ function gameRow(game) {
   return h(
     "li.card",
     { key: game.id },
-    h("a", { href: `/tables/${game.id}` }, h("b", game.name), h("span.tag", { class: !game.over && "acting" }, status), h("span.help", about)),
-    iconButton("download", `Export ${game.name}`, () => attempt(() => download(`/api/tables/${game.id}/journal`, `${game.name}.jsonl`))),
+    h(
+      "a",
+      { href: `/tables/${game.id}` },
+      h("b", game.name),
+      h("span.tag", { class: !game.over && "acting" }, status),
+      h("span.help", about),
+    ),
+    iconButton("download", `Export ${game.name}`, () =>
+      attempt(() => download(`/api/tables/${game.id}/journal`, `${game.name}.jsonl`)),
+    ),
     iconButton("trash", `Delete ${game.name}`, () => attempt(remove)),
   );
 }
@@ -89,7 +104,12 @@ function showJoin() {
     h(
       "main.page.narrow",
       h("section.hero", h("h1", "Join a table"), h("p", "Scan the code on the host's screen, or type it here.")),
-      form(join, { class: "card stack" }, field("Table code", input), button("Join", null, { kind: "primary", type: "submit" })),
+      form(
+        join,
+        { class: "card stack" },
+        field("Table code", input),
+        button("Join", null, { kind: "primary", type: "submit" }),
+      ),
       last && h("a.btn", { href: `/join/${encodeURIComponent(last)}` }, "Back to my last table"),
     ),
   );

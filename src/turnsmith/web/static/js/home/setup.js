@@ -48,7 +48,8 @@ export async function setUp(app, name, given) {
     draw();
     await check();
     const seated = Object.fromEntries(checked.players.map((player) => [player.id, seatOf(player)]));
-    const table = !problem && (await attempt(() => api("POST", "/api/tables", { ...settings, scenario: data(), seats: seated })));
+    const table =
+      !problem && (await attempt(() => api("POST", "/api/tables", { ...settings, scenario: data(), seats: seated })));
     starting = false;
     if (table) location.assign(`/tables/${table.id}`);
     else draw();
@@ -64,17 +65,25 @@ export async function setUp(app, name, given) {
     const side = scenario.sides.find((each) => each.name.trim() === player.side);
     const bots = system.bots.map((bot) => [bot.name, capital(bot.name)]);
     const bot = side?.bot ?? "tactician";
-    const about = [player.name !== player.side && player.side, player.units.join() !== player.name && summary(player.units)];
+    const about = [
+      player.name !== player.side && player.side,
+      player.units.join() !== player.name && summary(player.units),
+    ];
     return h(
       "li.seat-row",
       { key: player.id },
       h(".grow", h("b", player.name), h(".help", about.filter(Boolean).join(" · "))),
       seatOf(player) === "bot" &&
         side &&
-        select(bots.some(([key]) => key === bot) ? bots : [[bot, bot], ...bots], bot, (key) => ((side.bot = key), changed()), {
-          "aria-label": `Bot of ${player.side}`,
-          class: "fit",
-        }),
+        select(
+          bots.some(([key]) => key === bot) ? bots : [[bot, bot], ...bots],
+          bot,
+          (key) => ((side.bot = key), changed()),
+          {
+            "aria-label": `Bot of ${player.side}`,
+            class: "fit",
+          },
+        ),
       segments(`Who plays ${player.name}`, SEAT_KINDS, seatOf(player), (kind) => ((seats[player.id] = kind), draw())),
     );
   }
@@ -83,44 +92,84 @@ export async function setUp(app, name, given) {
     const names = Object.keys(system.presets);
     const apply = (preset) => () => (Object.assign(scenario.rules, system.presets[preset]), changed());
     const reset = () => ((scenario.rules = structuredClone(starterRules)), changed());
-    return h(".row", names.map((preset) => button(`Preset: ${preset}`, apply(preset), { kind: "small" })), button("Reset", reset, { kind: "small" }));
+    return h(
+      ".row",
+      names.map((preset) => button(`Preset: ${preset}`, apply(preset), { kind: "small" })),
+      button("Reset", reset, { kind: "small" }),
+    );
   }
 
   function draw() {
     const seatAll = (kind) => () => (checked.players.forEach((player) => (seats[player.id] = kind)), draw());
-    const named = h("input", { value: settings.name, placeholder: system.title, maxlength: 100, oninput: (event) => (settings.name = event.currentTarget.value) });
+    const named = h("input", {
+      value: settings.name,
+      placeholder: system.title,
+      maxlength: 100,
+      oninput: (event) => (settings.name = event.currentTarget.value),
+    });
     const changes = options().filter(
-      (option) => String(scenario.rules[option.key] ?? option.default) !== String(starterRules[option.key] ?? option.default),
+      (option) =>
+        String(scenario.rules[option.key] ?? option.default) !== String(starterRules[option.key] ?? option.default),
     );
     render(
       app,
       topBar("tables"),
       h(
         "main.page.setup",
-        h("section.hero", h("a.back", { href: "/" }, icon("back"), "All systems"), h("h1", system.title), h("p", system.summary)),
+        h(
+          "section.hero",
+          h("a.back", { href: "/" }, icon("back"), "All systems"),
+          h("h1", system.title),
+          h("p", system.summary),
+        ),
         system.arenas.length > 0 &&
-          h("section", h("h2.heading", "Where it is played"), h(".choices", [...system.arenas].sort(tabletopFirst).map(arenaCard))),
-        h("section", h("h2.heading", system.arenas.length ? "Sides and units" : "Sides"), forcesEditor(scenario, system, changed)),
+          h(
+            "section",
+            h("h2.heading", "Where it is played"),
+            h(".choices", [...system.arenas].sort(tabletopFirst).map(arenaCard)),
+          ),
         h(
           "section",
-          h(".row.heading", h("h2.grow", "Seats"), button("All on this device", seatAll("host"), { kind: "small", icon: "screen" })),
+          h("h2.heading", system.arenas.length ? "Sides and units" : "Sides"),
+          forcesEditor(scenario, system, changed),
+        ),
+        h(
+          "section",
+          h(
+            ".row.heading",
+            h("h2.grow", "Seats"),
+            button("All on this device", seatAll("host"), { kind: "small", icon: "screen" }),
+          ),
           h("ul.card.lines", checked.players.map(seatRow)),
         ),
         h(
           "section",
           h("h2.heading", "At the table"),
-          h(".card.options", field("Name of the game", named), settingsFields(settings, (change) => (Object.assign(settings, change), draw()))),
+          h(
+            ".card.options",
+            field("Name of the game", named),
+            settingsFields(settings, (change) => (Object.assign(settings, change), draw())),
+          ),
         ),
         h(
           "section.stack",
-          h("details.card", { key: "options" }, h("summary", "Change the rules", changes.length > 0 && h("span.tag", `${changes.length} changed`)), h(".stack", presets(), optionsForm(options(), scenario.rules, changed))),
+          h(
+            "details.card",
+            { key: "options" },
+            h("summary", "Change the rules", changes.length > 0 && h("span.tag", `${changes.length} changed`)),
+            h(".stack", presets(), optionsForm(options(), scenario.rules, changed)),
+          ),
           h("details.card", { key: "clauses" }, h("summary", "Read the rules"), clausesView(checked.clauses)),
           checked.warnings.map((warning) => h("p.notice", warning)),
         ),
       ),
       h(
         "footer.start-bar",
-        h("p.grow", { class: problem ? "problem" : "help", role: "status" }, problem || `${checked.players.length} seats. You can change them during the game.`),
+        h(
+          "p.grow",
+          { class: problem ? "problem" : "help", role: "status" },
+          problem || `${checked.players.length} seats. You can change them during the game.`,
+        ),
         button("Start the table", start, { kind: "primary", disabled: starting || Boolean(problem) }),
       ),
     );

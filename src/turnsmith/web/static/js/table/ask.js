@@ -32,8 +32,11 @@ export function askView(table) {
 export function promptInHand(table) {
   const { view } = table.link;
   const open = view.question.prompts.filter((prompt) => !prompt.answered);
-  const phoneless = (prompt) => view.question.kind !== "sealed" && !view.players.find(({ id }) => id === prompt.player)?.claimed;
-  return open.find((prompt) => prompt.who === table.draft.for) ?? open.find((prompt) => prompt.mine) ?? open.find(phoneless);
+  const phoneless = (prompt) =>
+    view.question.kind !== "sealed" && !view.players.find(({ id }) => id === prompt.player)?.claimed;
+  return (
+    open.find((prompt) => prompt.who === table.draft.for) ?? open.find((prompt) => prompt.mine) ?? open.find(phoneless)
+  );
 }
 
 function promptsView(table) {
@@ -47,7 +50,9 @@ function promptsView(table) {
     asking && promptView(table, asking),
     held.map((prompt) => sealedLine(table, prompt, shared)),
     others.filter((prompt) => prompt !== asking).map((prompt) => waitingLine(table, prompt)),
-    !asking && !others.length && h("p.waiting", kind === "sealed" ? "Waiting for the others to choose…" : "Waiting for the table…"),
+    !asking &&
+      !others.length &&
+      h("p.waiting", kind === "sealed" ? "Waiting for the others to choose…" : "Waiting for the table…"),
   ];
 }
 
@@ -159,7 +164,7 @@ function sealedLine(table, prompt, shared) {
     ".row.sealed",
     { key: prompt.who },
     icon("lock"),
-    h("span.grow", `${prompt.name}: `, h("b", shared ? "sealed" : given)),
+    h("span.grow", `${prompt.name}: `, h("b", shared || !given ? "sealed" : given)),
     action(table, "Change", withdraw, { kind: "small" }),
   );
 }
@@ -170,8 +175,14 @@ function waitingLine(table, prompt) {
     ".row.waiting-for",
     { key: prompt.who },
     icon(prompt.answered ? "lock" : "clock"),
-    h("span.grow", prompt.answered ? "Sealed by " : "Waiting for ", h("b", prompt.name), !prompt.answered && h("span.help", capital(prompt.text))),
-    !prompt.answered && button("Answer for them", standIn, { kind: "small", "aria-label": `Answer for ${prompt.name}` }),
+    h(
+      "span.grow",
+      prompt.answered ? "Sealed by " : "Waiting for ",
+      h("b", prompt.name),
+      !prompt.answered && h("span.help", capital(prompt.text)),
+    ),
+    !prompt.answered &&
+      button("Answer for them", standIn, { kind: "small", "aria-label": `Answer for ${prompt.name}` }),
   );
 }
 
@@ -181,19 +192,31 @@ function afterthoughts(table) {
   const holdsOne = view.question.prompts.some((prompt) => prompt.mine && prompt.answered);
   const own = (unit) => view.role === "host" || view.players.some((player) => player.mine && player.id === unit.player);
   const comeBack = (unit) =>
-    action(table, `${unit.name} acts next`, () => link.edit("act-next", { who: unit.id }), { icon: "bolt", key: unit.id });
+    action(table, `${unit.name} acts next`, () => link.edit("act-next", { who: unit.id }), {
+      icon: "bolt",
+      key: unit.id,
+    });
   return [
     view.role === "seat" &&
       view.can_take_back &&
       !holdsOne &&
       action(table, "Take back", () => link.act("/take-back"), { kind: "small", icon: "undo", "data-key": "t" }),
     view.can_reopen &&
-      action(table, "Reopen interrupts", () => link.act("/reopen", { question: view.question.id }), { kind: "small", icon: "bolt" }),
+      action(table, "Reopen interrupts", () => link.act("/reopen", { question: view.question.id }), {
+        kind: "small",
+        icon: "bolt",
+      }),
     ...view.units.filter((unit) => unit.alive && unit.delayed && own(unit)).map(comeBack),
   ];
 }
 
 function lately(view) {
   const events = view.events.filter((event) => event.kind !== "round").slice(-3);
-  return events.length > 0 && h("ol.lately", events.map((event) => h("li", event.text)));
+  return (
+    events.length > 0 &&
+    h(
+      "ol.lately",
+      events.map((event) => h("li", event.text)),
+    )
+  );
 }

@@ -15,7 +15,10 @@ export function banner(view) {
   const asked = prompts.length > 0 && view.question.kind !== "window";
   const unit = view.units.find(({ id }) => id === view.turn?.id);
   const myTurn = view.players.some(({ mine, id, side }) => mine && (id === unit?.player || side === view.turn?.id));
-  const next = view.next.filter(({ id }) => id !== view.turn?.id).slice(0, 3).map((who) => who.name);
+  const next = view.next
+    .filter(({ id }) => id !== view.turn?.id)
+    .slice(0, 3)
+    .map((who) => who.name);
   const round = view.round ? `${view.round_name} ${view.round}` : "Setting up";
   const idle = view.question?.kind === "sealed" ? "Sealed choices" : asked ? prompts[0].name : "Deciding who goes";
   return h(
@@ -26,10 +29,15 @@ export function banner(view) {
       h("span", round),
       (asked || myTurn) && h("span.you", myTurn ? "Your turn" : "Your call"),
       h(".grow"),
-      view.turn_started !== null && h("span.clock", { role: "timer" }, icon("clock"), h("span", { "data-clock": true })),
+      view.turn_started !== null &&
+        h("span.clock", { role: "timer" }, icon("clock"), h("span", { "data-clock": true })),
     ),
     h("h1", { "aria-live": "polite" }, sideMark(view, view.turn?.side), h("span", view.turn?.name ?? idle)),
-    view.turn && h("p.next", next.length ? ["Next: ", h("b", next[0]), next.length > 1 && `, then ${next.slice(1).join(", ")}`] : "\u00a0"),
+    view.turn &&
+      h(
+        "p.next",
+        next.length ? ["Next: ", h("b", next[0]), next.length > 1 && `, then ${next.slice(1).join(", ")}`] : "\u00a0",
+      ),
   );
 }
 

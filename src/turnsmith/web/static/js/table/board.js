@@ -22,10 +22,12 @@ export function boardView(table) {
   const host = view.role === "host";
   const editing = host && !view.over;
   const chosen = editing ? (unit) => unitSheet(table, unit.id) : null;
-  const tools = (side) => editing && view.units.length > 0 && iconButton("plus", `Add to ${side.name}`, () => addSheet(table, side.id));
+  const tools = (side) =>
+    editing && view.units.length > 0 && iconButton("plus", `Add to ${side.name}`, () => addSheet(table, side.id));
   // With no map in the middle of the page, the panels that are a picture go there.
   const placeOf = ({ kind }) => (kind === "stack" ? "lead" : kind === "list" || view.map ? "left" : "middle");
-  const panels = (place) => view.panels.filter((panel) => placeOf(panel) === place).map((panel) => panelView(panel, view));
+  const panels = (place) =>
+    view.panels.filter((panel) => placeOf(panel) === place).map((panel) => panelView(panel, view));
   const unseated = !view.over && view.players.some((player) => player.seat === "person" && !player.claimed);
   const told = view.question?.kind === "window" && view.panels.find(({ kind }) => kind === "stack")?.rows.length === 1;
   const own = view.role === "seat" ? ownUnits(view) : [];
@@ -41,7 +43,9 @@ export function boardView(table) {
         h(".lead", banner(view), view.over ? figuresCard(table) : askView(table), !told && panels("lead")),
         h(
           ".near",
-          view.map && !(view.question?.kind === "action" && promptInHand(table)) && h("section.card.ground", groundView(table)),
+          view.map &&
+            !(view.question?.kind === "action" && promptInHand(table)) &&
+            h("section.card.ground", groundView(table)),
           view.role === "seat" && mine(view, own),
           panels("middle").length > 0 && h(".pictures", panels("middle")),
           commandsView(table),
@@ -97,7 +101,10 @@ function mine(view, units) {
     "section.card.force.mine",
     { style: sideLook(view, seats[0].side).style, "aria-label": "Mine" },
     h("header", h("h2.grow", "Mine"), shared.map(holding)),
-    h("ul", shown.map((unit) => h("li", { key: unit.id }, unitLine(unit, view)))),
+    h(
+      "ul",
+      shown.map((unit) => h("li", { key: unit.id }, unitLine(unit, view))),
+    ),
   );
 }
 
@@ -117,7 +124,11 @@ function story(table) {
   const { view } = table.link;
   return h(
     "section.card.story",
-    h("header", h("h2.grow", "Story"), button("All", () => storySheet(table), { kind: "small quiet", "aria-label": "The whole story" })),
+    h(
+      "header",
+      h("h2.grow", "Story"),
+      button("All", () => storySheet(table), { kind: "small quiet", "aria-label": "The whole story" }),
+    ),
     h("ol", storyLines(view.events.slice(-12).reverse())),
   );
 }

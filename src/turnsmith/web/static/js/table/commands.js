@@ -15,7 +15,12 @@ export function commandsView(table) {
       const option = (target) =>
         h(
           "button.answer",
-          { type: "button", key: target.key, "aria-disabled": link.busy, onclick: async () => (await give(command, target)) && close() },
+          {
+            type: "button",
+            key: target.key,
+            "aria-disabled": link.busy,
+            onclick: async () => (await give(command, target)) && close(),
+          },
           capital(target.label),
         );
       return command ? h(".answers", command.targets.map(option)) : h("p.help", "That cannot be done now.");
@@ -26,5 +31,9 @@ export function commandsView(table) {
     command.targets.length === 1 && !command.targets[0].label
       ? action(table, command.label, () => give(command, command.targets[0]), { kind: "small", key: command.key })
       : button(`${command.label}…`, () => choose(command), { kind: "small", key: command.key });
-  return h("section.card.commands", h("header", h("h2", "At any time")), h(".row", link.view.commands.map(commandButton)));
+  return h(
+    "section.card.commands",
+    h("header", h("h2", "At any time")),
+    h(".row", link.view.commands.map(commandButton)),
+  );
 }

@@ -15,16 +15,36 @@ export function figuresCard(table) {
 export function figuresView({ figures, players }) {
   const groups = [...new Set(figures.map((figure) => figure.group))];
   const tile = (figure) => h(".tile", { title: figure.help }, h("dd", shown(figure)), h("dt", figure.label));
-  const columns = [...new Map(players.flatMap((player) => player.figures).map((figure) => [figure.key, figure])).values()];
+  const columns = [
+    ...new Map(players.flatMap((player) => player.figures).map((figure) => [figure.key, figure])).values(),
+  ];
   const row = (player) =>
-    h("tr", h("th", player.name), columns.map(({ key }) => h("td", shown(player.figures.find((each) => each.key === key)))));
+    h(
+      "tr",
+      h("th", player.name),
+      columns.map(({ key }) => h("td", shown(player.figures.find((each) => each.key === key)))),
+    );
   return h(
     ".stack",
-    groups.map((group) => [h("h3", group), h("dl.tiles", figures.filter((figure) => figure.group === group).map(tile))]),
+    groups.map((group) => [
+      h("h3", group),
+      h("dl.tiles", figures.filter((figure) => figure.group === group).map(tile)),
+    ]),
     columns.length > 0 &&
       h(
         ".scrolls",
-        h("table", h("thead", h("tr", h("th", "Player"), columns.map(({ label }) => h("th", label)))), h("tbody", players.map(row))),
+        h(
+          "table",
+          h(
+            "thead",
+            h(
+              "tr",
+              h("th", "Player"),
+              columns.map(({ label }) => h("th", label)),
+            ),
+          ),
+          h("tbody", players.map(row)),
+        ),
       ),
   );
 }

@@ -31,12 +31,22 @@ function dice(table, free, answer) {
     answer(total ? `=${roll.trim()}` : roll);
   };
   const hint = free.form === "faces" || free.sides.length === 1 ? "Each face" : "Each face, or the total";
-  const slot = (most, at) => h("span.die", { class: [at < faces.length && "set", at === faces.length && "due"] }, faces[at] ?? `d${most}`);
+  const slot = (most, at) =>
+    h("span.die", { class: [at < faces.length && "set", at === faces.length && "due"] }, faces[at] ?? `d${most}`);
   const key = (face) =>
-    h("button.answer", { type: "button", onclick: tap(face), "aria-disabled": table.link.busy, "data-face": face, "data-key": face }, face);
+    h(
+      "button.answer",
+      { type: "button", onclick: tap(face), "aria-disabled": table.link.busy, "data-face": face, "data-key": face },
+      face,
+    );
   return [
     padded && h(".row.dice", free.sides.map(slot), faces.length > 0 && button("Clear", clear, { kind: "small quiet" })),
-    padded && h(".answers.numbers.pad", { class: sides <= 6 && "few" }, Array.from({ length: sides }, (_, at) => key(at + 1))),
+    padded &&
+      h(
+        ".answers.numbers.pad",
+        { class: sides <= 6 && "few" },
+        Array.from({ length: sides }, (_, at) => key(at + 1)),
+      ),
     form(
       typed,
       { class: "inline" },
@@ -57,9 +67,16 @@ function cost(table, free, answer) {
     form(
       ({ cost: points = 1, name }) => answer(`do:${kind}:${points}:${name.trim()}`),
       { class: "costed" },
-      free.priced && field("Cost", h("input", { name: "cost", type: "number", min: 1, max: 1000, required: true, inputmode: "numeric" })),
+      free.priced &&
+        field(
+          "Cost",
+          h("input", { name: "cost", type: "number", min: 1, max: 1000, required: true, inputmode: "numeric" }),
+        ),
       field("Name", h("input", { name: "name", maxlength: 100, autocomplete: "off", placeholder: "Saves a button" })),
-      field("Kind", select(kinds, kind, (picked) => ((draft.kind = picked), table.draw()))),
+      field(
+        "Kind",
+        select(kinds, kind, (picked) => ((draft.kind = picked), table.draw())),
+      ),
       submit(table, "Declare"),
     ),
   );
@@ -67,11 +84,18 @@ function cost(table, free, answer) {
 
 /** The map takes the tap; this is the same answer by keyboard. */
 function place(table, free, answer) {
-  const coordinate = (name) => field(name.toUpperCase(), h("input", { name, type: "number", step: "any", required: true }));
+  const coordinate = (name) =>
+    field(name.toUpperCase(), h("input", { name, type: "number", step: "any", required: true }));
   return h(
     "details.free",
     h("summary", "Type a place"),
-    form(({ x, y }) => answer(`move:${x},${y}`), { class: "inline" }, coordinate("x"), coordinate("y"), submit(table, "Move")),
+    form(
+      ({ x, y }) => answer(`move:${x},${y}`),
+      { class: "inline" },
+      coordinate("x"),
+      coordinate("y"),
+      submit(table, "Move"),
+    ),
     h("p.help", `${free.help} Now at ${free.from.map((n) => +n.toFixed(1)).join(", ")}.`),
   );
 }

@@ -9,13 +9,18 @@ export function groundView(table, prompt, give) {
   const { link, draft } = table;
   const { view } = link;
   const reach = prompt?.free.find((free) => free.form === "point" || free.squares?.length);
-  const attacksOn = (unit) => prompt?.options.filter(({ key }) => /^(attack|use):/.test(key) && key.endsWith(`:${unit.name}`)) ?? [];
+  const attacksOn = (unit) =>
+    prompt?.options.filter(({ key }) => /^(attack|use):/.test(key) && key.endsWith(`:${unit.name}`)) ?? [];
   const pick = (picked, foe) => (Object.assign(draft, { picked, foe }), table.draw());
   const answer = (key) => () => give(key);
   const foe = view.units.find(({ id }) => id === draft.foe);
   const confirm = [
-    reach && draft.picked && action(table, moveLabel(reach, draft.picked), answer(`move:${draft.picked}`), { kind: "primary", icon: "move" }),
-    ...(foe ? attacksOn(foe) : []).map(({ key, label }) => action(table, capital(label), answer(key), { kind: "primary", icon: "attack" })),
+    reach &&
+      draft.picked &&
+      action(table, moveLabel(reach, draft.picked), answer(`move:${draft.picked}`), { kind: "primary", icon: "move" }),
+    ...(foe ? attacksOn(foe) : []).map(({ key, label }) =>
+      action(table, capital(label), answer(key), { kind: "primary", icon: "attack" }),
+    ),
   ].filter(Boolean);
   return h(
     ".ground-view",
@@ -26,7 +31,9 @@ export function groundView(table, prompt, give) {
       onPlace: (place) => pick(place, null),
       onUnit: (unit) => pick(null, unit.id),
     }),
-    confirm.length > 0 ? h(".row.confirm", confirm) : reach && h("p.help.address", "Tap the map to move, or pick below."),
+    confirm.length > 0
+      ? h(".row.confirm", confirm)
+      : reach && h("p.help.address", "Tap the map to move, or pick below."),
   );
 }
 

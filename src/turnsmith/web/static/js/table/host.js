@@ -30,7 +30,14 @@ function hurtForm(table, whom, done, ...before) {
     const kind = pressed?.name === "heal" ? "heal" : "damage";
     if (await link.edit(kind, { who: whom(), amount: Number(amount) })) done();
   };
-  const amount = h("input", { name: "amount", type: "number", min: 1, required: true, inputmode: "numeric", autofocus: !before.length });
+  const amount = h("input", {
+    name: "amount",
+    type: "number",
+    min: 1,
+    required: true,
+    inputmode: "numeric",
+    autofocus: !before.length,
+  });
   return form(
     submitted,
     { class: "inline" },
@@ -46,7 +53,12 @@ export function damageSheet(table) {
   const label = (unit) => (unit.hp === null ? unit.name : `${unit.name} (${unit.hp}/${unit.max_hp})`);
   let who = (living().find((unit) => unit.id === table.lastHurt) ?? living().at(-1))?.id;
   sheet("Damage or heal", (close) => {
-    const whom = select(living().map((unit) => [unit.id, label(unit)]), who, (id) => (who = id), { autofocus: true });
+    const whom = select(
+      living().map((unit) => [unit.id, label(unit)]),
+      who,
+      (id) => (who = id),
+      { autofocus: true },
+    );
     return hurtForm(table, () => (table.lastHurt = who), close, field("Unit", whom));
   });
 }
@@ -60,7 +72,11 @@ export async function unitSheet(table, id) {
     const unit = find();
     if (!unit?.alive) return h("p.help", "This unit is out of the game. Undo brings it back.");
     const edit = (kind, label, icon, props) =>
-      action(table, label, async () => (await link.edit(kind, { who: id })) && close(), { kind: "small", icon, ...props });
+      action(table, label, async () => (await link.edit(kind, { who: id })) && close(), {
+        kind: "small",
+        icon,
+        ...props,
+      });
     const addCondition = async ({ name }, element) => {
       if (await link.edit("condition", { who: id, name, until, turn_of: turnOf })) element.elements.name.value = "";
     };
@@ -80,16 +96,32 @@ export async function unitSheet(table, id) {
           ".row",
           { key: condition.name },
           h("span.grow", h("b", condition.name), ` ${ending(condition)}`),
-          iconButton("close", `End ${condition.name}`, () => link.edit("end-condition", { who: id, name: condition.name })),
+          iconButton("close", `End ${condition.name}`, () =>
+            link.edit("end-condition", { who: id, name: condition.name }),
+          ),
         ),
       ),
       form(
         addCondition,
         { class: "inline wraps" },
-        field("Condition", h("input", { name: "name", required: true, maxlength: 60, list: "conditions", autocomplete: "off" })),
-        h("datalist", { id: "conditions" }, CONDITIONS.map((name) => h("option", name))),
-        field("Ends", select(ENDINGS, until, (value) => ((until = value), refreshSheets()))),
-        until && field("Whose turn", select(living, turnOf, (value) => (turnOf = value))),
+        field(
+          "Condition",
+          h("input", { name: "name", required: true, maxlength: 60, list: "conditions", autocomplete: "off" }),
+        ),
+        h(
+          "datalist",
+          { id: "conditions" },
+          CONDITIONS.map((name) => h("option", name)),
+        ),
+        field(
+          "Ends",
+          select(ENDINGS, until, (value) => ((until = value), refreshSheets())),
+        ),
+        until &&
+          field(
+            "Whose turn",
+            select(living, turnOf, (value) => (turnOf = value)),
+          ),
         action(table, "Set", null, { type: "submit" }),
       ),
       resources.length > 0 && h("details", h("summary", "Set a resource"), resourceForm(table, unit, resources)),
@@ -113,10 +145,14 @@ function resourceForm(table, unit, resources) {
 
 export async function addSheet(table, side) {
   const { link } = table;
-  table.system ??= await attempt(async () => api("GET", `/api/systems/${encodeURIComponent((await rulesOf(table)).system)}`));
+  table.system ??= await attempt(async () =>
+    api("GET", `/api/systems/${encodeURIComponent((await rulesOf(table)).system)}`),
+  );
   if (!table.system) return;
   const keys = unitKeys(table.system, link.view.arena);
-  const first = keys.filter(({ key, kind }, at) => key === "hidden" || (kind === "number" && at < table.system.unit_keys.length));
+  const first = keys.filter(
+    ({ key, kind }, at) => key === "hidden" || (kind === "number" && at < table.system.unit_keys.length),
+  );
   let unit = {};
   let keep = false;
 
@@ -144,17 +180,40 @@ export async function addSheet(table, side) {
     (close) => {
       const { sides } = link.view;
       const oninput = (event) => (unit.name = event.currentTarget.value);
-      const roster = () => (close(), rosterSheet(sides.map(({ name }) => name), enlist, sides.find(({ id }) => id === side).name));
+      const roster = () => (
+        close(),
+        rosterSheet(
+          sides.map(({ name }) => name),
+          enlist,
+          sides.find(({ id }) => id === side).name,
+        )
+      );
       return form(
         () => add(close),
         { class: "stack" },
         h(
           ".options",
           field("Name", h("input", { value: unit.name ?? "", required: true, autofocus: true, oninput })),
-          field("Side", select(sides.map(({ id, name }) => [id, name]), side, (id) => (side = id))),
+          field(
+            "Side",
+            select(
+              sides.map(({ id, name }) => [id, name]),
+              side,
+              (id) => (side = id),
+            ),
+          ),
         ),
         optionsForm(first, unit, refreshSheets, { standings: false }),
-        h("details", h("summary", "More"), optionsForm(keys.filter((key) => !first.includes(key)), unit, refreshSheets, { standings: false })),
+        h(
+          "details",
+          h("summary", "More"),
+          optionsForm(
+            keys.filter((key) => !first.includes(key)),
+            unit,
+            refreshSheets,
+            { standings: false },
+          ),
+        ),
         toggle("Keep for next time", keep, (checked) => (keep = checked)),
         h(
           ".row",

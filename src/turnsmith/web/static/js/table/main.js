@@ -13,7 +13,12 @@ const app = document.getElementById("app");
 const [, mode, name] = location.pathname.split("/");
 
 function showProblem(message, ...tools) {
-  const card = h(".card.stack", h("h1", "This table is not open"), h("p", message), h(".row", tools, h("a.btn", { href: "/" }, "Home")));
+  const card = h(
+    ".card.stack",
+    h("h1", "This table is not open"),
+    h("p", message),
+    h(".row", tools, h("a.btn", { href: "/" }, "Home")),
+  );
   render(app, topBar(null), h("main.page.narrow", card));
 }
 
@@ -61,7 +66,8 @@ async function start() {
   function lost(problem) {
     if (problem.status === 401 && mode === "join" && table.link.token !== name) return sit(null);
     const rewind = () => attempt(async () => (await table.link.call("POST", "/rewind"), table.link.connect()));
-    const offer = problem.code === "rule-changed" && button("Go on from the last round's start", rewind, { kind: "primary" });
+    const offer =
+      problem.code === "rule-changed" && button("Go on from the last round's start", rewind, { kind: "primary" });
     showProblem(problem.message, offer);
   }
 

@@ -24,7 +24,10 @@ export function menuSheet(table) {
         ".menu",
         item("The rules", "book", () => rulesSheet(table)),
         item("The whole story", "menu", () => storySheet(table)),
-        table.mode === "join" && item(role === "seat" ? "Take another seat" : "Take a seat", "plus", () => sheet("Take a seat", (done) => seatList(table, done))),
+        table.mode === "join" &&
+          item(role === "seat" ? "Take another seat" : "Take a seat", "plus", () =>
+            sheet("Take a seat", (done) => seatList(table, done)),
+          ),
         role === "seat" && item("Leave my seat", "close", leave),
         role === "host" && [
           item("Settings", "sliders", () => settingsSheet(table)),
@@ -33,7 +36,11 @@ export function menuSheet(table) {
           !over && item("End the game", "flag", () => endSheet(table)),
         ],
       ),
-      role !== "onlooker" && h("dl.shortcuts", SHORTCUTS.map(([keys, does]) => [h("dt", h("kbd", keys)), h("dd", does)])),
+      role !== "onlooker" &&
+        h(
+          "dl.shortcuts",
+          SHORTCUTS.map(([keys, does]) => [h("dt", h("kbd", keys)), h("dd", does)]),
+        ),
     ];
   });
 }
@@ -67,6 +74,10 @@ function endSheet(table) {
   const { link } = table;
   sheet("Who won?", (close) => {
     const end = (label, who) => action(table, label, async () => (await link.edit("end", { who })) && close());
-    return h(".stack", link.view.sides.map((side) => end(side.name, side.id)), end("Nobody"));
+    return h(
+      ".stack",
+      link.view.sides.map((side) => end(side.name, side.id)),
+      end("Nobody"),
+    );
   });
 }

@@ -36,7 +36,13 @@ function code(table) {
     ];
   }
   if (view.role !== "host") {
-    setTimeout(() => table.invitation?.url === null && (table.invitation = undefined), 3000);
+    table.asksAgain ??= setTimeout(
+      () =>
+        fetchInvitation(table)
+          .catch(() => {})
+          .finally(() => ((table.asksAgain = null), table.draw())),
+      3000,
+    );
     return h("p.help", "The host has not let phones in yet.");
   }
   return [
@@ -49,7 +55,11 @@ export function invitation(table) {
   const free = table.link.view.players.filter((player) => player.seat === "person" && !player.claimed);
   return h(
     "section.card.invitation",
-    h("header", h("h2.grow", "Join the table"), iconButton("close", "Hide the invitation", () => ((table.invited = true), table.draw()))),
+    h(
+      "header",
+      h("h2.grow", "Join the table"),
+      iconButton("close", "Hide the invitation", () => ((table.invited = true), table.draw())),
+    ),
     code(table),
     h("p.help", `Free: ${free.map((player) => player.name).join(", ")}`),
   );
@@ -72,7 +82,8 @@ export function inviteSheet(table) {
         h("b", sideMark(link.view, player.side), " ", player.name),
         player.seat === "person" && h(".help", player.claimed ? (player.online ? "Connected" : "Away") : "Free"),
       ),
-      player.claimed && button("Free", () => seat(player, "person"), { kind: "small quiet", "aria-label": `Free ${player.name}` }),
+      player.claimed &&
+        button("Free", () => seat(player, "person"), { kind: "small quiet", "aria-label": `Free ${player.name}` }),
       segments(`Who plays ${player.name}`, SEAT_KINDS, player.seat, (kind) => seat(player, kind)),
     );
   sheet("Seats", () => {
@@ -80,9 +91,14 @@ export function inviteSheet(table) {
     return [
       h(".invitation", code(table)),
       addresses.length > 1 &&
-        select(addresses.map((address, at) => [String(at), address]), String(table.address), (at) => attempt(() => fetchInvitation(table, Number(at))), {
-          "aria-label": "This computer's address",
-        }),
+        select(
+          addresses.map((address, at) => [String(at), address]),
+          String(table.address),
+          (at) => attempt(() => fetchInvitation(table, Number(at))),
+          {
+            "aria-label": "This computer's address",
+          },
+        ),
       h("ul.lines", link.view.players.map(row)),
       h(
         ".row",
@@ -93,7 +109,11 @@ export function inviteSheet(table) {
         ],
       ),
       hostCode?.qr &&
-        h(".invitation", h("p.notice", "Whoever scans this one is the host, and sees hidden units."), h("img.qr", { src: hostCode.qr, alt: "The host's QR code" })),
+        h(
+          ".invitation",
+          h("p.notice", "Whoever scans this one is the host, and sees hidden units."),
+          h("img.qr", { src: hostCode.qr, alt: "The host's QR code" }),
+        ),
     ];
   });
 }
@@ -105,7 +125,9 @@ export function seatList(table, done = () => {}) {
     attempt(async () => {
       if (table.claiming) return;
       table.claiming = true;
-      const { token } = await link.call("POST", "/claim", { player: player.id }).finally(() => (table.claiming = false));
+      const { token } = await link
+        .call("POST", "/claim", { player: player.id })
+        .finally(() => (table.claiming = false));
       if (token) table.sit(token);
       done();
     });
@@ -113,10 +135,20 @@ export function seatList(table, done = () => {}) {
     const free = player.seat === "person" && !player.claimed;
     const units = view.units.filter((unit) => unit.alive && unit.player === player.id).map((unit) => unit.name);
     const side = view.sides.find(({ id }) => id === player.side)?.name;
-    const about = [side !== player.name && side, units.join() !== player.name && (units.length > 3 ? `${units.length} units` : units.join(", "))];
+    const about = [
+      side !== player.name && side,
+      units.join() !== player.name && (units.length > 3 ? `${units.length} units` : units.join(", ")),
+    ];
     return h(
       "button.answer",
-      { type: "button", key: player.id, disabled: !free, style: sideLook(view, player.side).style, onclick: () => claim(player), "data-seat": player.id },
+      {
+        type: "button",
+        key: player.id,
+        disabled: !free,
+        style: sideLook(view, player.side).style,
+        onclick: () => claim(player),
+        "data-seat": player.id,
+      },
       sideMark(view, player.side),
       h("span.text", player.name, h("span.odds", about.filter(Boolean).join(" · "))),
       free ? icon("move") : h("span.tag", player.mine ? "mine" : player.claimed ? "taken" : player.seat),

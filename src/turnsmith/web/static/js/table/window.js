@@ -40,10 +40,21 @@ export function windowView(table) {
     h("h2", declared ? `${declared.label}: ${declared.note}` : (prompts[0]?.text ?? "Anyone eligible may jump in")),
     h(".fuse", { "aria-hidden": true }, h("i")),
     open.may_close &&
-      action(table, tapped ? "Going on…" : "Go on", goOn, { kind: open.mover || !foremost.length ? "primary large" : "", icon: "move", "data-key": "n" }),
+      action(table, tapped ? "Going on…" : "Go on", goOn, {
+        kind: open.mover || !foremost.length ? "primary large" : "",
+        icon: "move",
+        "data-key": "n",
+      }),
     foremost.length > 0 && h(".answers", foremost.map(claim)),
     !foremost.length && !open.may_close && h("p.help", "Others may interrupt now."),
     rest.length > 0 &&
-      h("details", h("summary", view.role === "host" ? "Interrupt for someone" : "Interrupt with another of mine"), h(".answers", rest.map((prompt) => claim(prompt)))),
+      h(
+        "details",
+        h("summary", view.role === "host" ? "Interrupt for someone" : "Interrupt with another of mine"),
+        h(
+          ".answers",
+          rest.map((prompt) => claim(prompt)),
+        ),
+      ),
   ];
 }
