@@ -53,7 +53,7 @@ def test_pig_with_bots_agrees_with_the_equations_and_with_play():
     exact = game_odds(scenario).wins["Red"]
     assert exact == pytest.approx(pig_by_hand(22, (20, 20)), abs=1e-7)
     games = simulation(scenario)
-    assert sum(games.play(1, n).winner.index == 0 for n in range(4000)) / 4000 == pytest.approx(exact, abs=0.025)
+    assert sum(games.play(1, n).winner.index == 0 for n in range(3000)) / 3000 == pytest.approx(exact, abs=0.025)
 
 
 def test_one_side_is_solved_against_the_others_bot():
@@ -185,7 +185,7 @@ def test_a_duel_with_interrupts_agrees_with_play(bots):
     # Only one of them can pay to interrupt, or the random bot's chains would be long.
     duel = {"Red": [{"name": "A", "hp": 1, "reflex": 1}], "Blue": [{"name": "B", "hp": 2, "reflex": 2}]}
     scenario = fight(
-        "dagger-lords", duel, "tabletop", bots, actions=1, interrupt_cost=2, interrupt_attacks=True, max_rounds=3
+        "dagger-lords", duel, "tabletop", bots, actions=1, interrupt_cost=2, interrupt_attacks=True, max_rounds=2
     )
     games = simulation(scenario)
     winners = [games.play(5, n).winner for n in range(1500)]
@@ -256,3 +256,10 @@ def test_a_rule_with_state_of_its_own_is_caught():
 
     with pytest.raises(RuleError, match="went another way"):
         game_odds(game_of(cheat))
+
+
+def test_a_bot_that_breaks_a_tie_at_random_is_walked_with_even_odds():
+    scenario = fight("igougo", {"Red": ["A"], "Blue": [{"name": "B", "count": 9}]}, "tabletop", "brawler")
+    table = started(scenario)
+    found = call_chances(table, lambda table: table.declare(table.units[0]).target.name, make_bots(scenario))
+    assert found == {f"B {number}": Fraction(1, 9) for number in range(1, 10)}

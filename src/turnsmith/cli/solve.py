@@ -58,7 +58,7 @@ def wager(
     if play.by_lead:
         parts.append(Sheet(["Lead on the dice", "Wager"], [[lead, _mix(row)] for lead, row in play.by_lead.items()]))
     aim = "Each gang is full, and wants the most RP less " + ("its rival's." if gangs == 2 else "its rivals' average.")
-    regret = f"Approximate: a gang could gain at most {abs(float(play.regret)):.1e} RP by playing otherwise."
+    regret = f"Approximate: a gang could gain at most {max(float(play.regret), 1e-12):.1g} RP by playing otherwise."
     verdict = "Exact: no gang gains by playing otherwise, so the regret is 0." if play.exact else regret
     show(play, [*parts, f"{aim} {verdict}"], as_json, as_csv)
 
