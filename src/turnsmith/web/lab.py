@@ -150,8 +150,7 @@ def read_run(lab: TheLab, id: str) -> Json:
 def stop_run(lab: TheLab, id: str) -> Json:
     """Play no more games. Those already played still give a result."""
     run = lab.runs.find(id)
-    if run.state == lab_runs.PLAYING:
-        run.errand.stop.set()
+    run.stop()
     return run.to_json()
 
 

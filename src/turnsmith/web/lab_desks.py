@@ -16,11 +16,14 @@ from turnsmith.web.limits import Refusal
 
 _START: Final = "import sys; sys.path[:] = sys.argv[1:]; from turnsmith.web.lab_worker import serve; serve()"
 _POLL_SECONDS: Final = 0.05
-_GRACE_SECONDS: Final = 10.0  # for a stopped job to hand in what it has
+_GRACE_SECONDS: Final = 5.0  # for a stopped job to hand in what it has
 
 
 class Errand:
-    """One job of lab_worker's. `stop` asks for what is done so far, and `drop` says that nobody wants it."""
+    """One job of lab_worker's. `drop` says that nobody wants it.
+
+    `stop` asks for what is done so far: unless that comes soon, and `stop` is cleared, the process is ended.
+    """
 
     def __init__(self, job: str, *arguments: Any, hear: Callable[[dict[str, Any]], None] | None = None) -> None:
         self.message = (job, arguments)
@@ -48,11 +51,11 @@ class Desk:
         """`seconds` are the processor's and not the clock's, so a busy computer refuses nothing more."""
         self._send(errand.message)
         began: float | None = None
-        heard: float | None = None  # when it last spoke, once it has been told to stop
+        stopped: float | None = None
         while True:
-            if errand.stop.is_set() and heard is None:
+            if errand.stop.is_set() and stopped is None:
                 self._send(("stop", ()))
-                heard = time.monotonic()
+                stopped = time.monotonic()
             with suppress(queue.Empty):
                 kind, content = self._replies.get(timeout=_POLL_SECONDS)
                 if kind == "done":
@@ -63,10 +66,10 @@ class Desk:
                     began = self._used()
                 elif errand.hear is not None:
                     errand.hear(content)
-                heard = heard and time.monotonic()
-            if errand.drop.is_set() or (heard and time.monotonic() - heard > _GRACE_SECONDS):
+            deaf = stopped is not None and errand.stop.is_set() and time.monotonic() - stopped > _GRACE_SECONDS
+            if deaf or errand.drop.is_set():
                 self.close()
-                raise Refusal(409, "stopped", "Stopped before there was anything to show.")
+                raise Refusal(409, "stopped", "Stopped in the middle of a long game, so there is nothing to show.")
             if seconds is not None and began is not None and self._used() - began > seconds:
                 self.close()
                 raise Refusal(400, "too-large", f"This is too large to work out in {seconds:g} seconds.")

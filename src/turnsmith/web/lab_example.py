@@ -3,9 +3,11 @@
 from typing import Any, Final
 
 from turnsmith.bots.catalogue import make_bots
-from turnsmith.engine.events import DETAIL
+from turnsmith.engine.events import ACTION, ACTIVATION, DETAIL, END, INTERRUPT, ROUND
+from turnsmith.engine.resume import Resume
 from turnsmith.engine.scenario import Scenario
-from turnsmith.engine.simulation import Simulation
+from turnsmith.engine.simulate import Simulate
+from turnsmith.engine.table import Table
 from turnsmith.engine.views import Viewer, table_view
 from turnsmith.lab.example import Narrator
 
@@ -13,6 +15,13 @@ Json = dict[str, Any]
 
 MAX_FRAMES: Final = 3000
 MAX_UNITS_DRAWN: Final = 40_000  # over all frames
+_SPOTLIGHT: Final = (
+    ROUND.key,
+    ACTIVATION.key,
+    ACTION.key,
+    INTERRUPT.key,
+    END.key,
+)  # say who is acting, or that none is
 
 
 class _Full(Exception):
@@ -21,22 +30,27 @@ class _Full(Exception):
 
 def example(scenario: Scenario, seed: int, game: int) -> Json:
     """A frame's `view` holds only the keys that changed since the frame before. Rolls go with what they decide."""
-    simulation = Simulation(scenario, make_bots(scenario))
-    table = simulation.table
+    table = Table(scenario)
+    bots = Simulate(table, make_bots(scenario))
+    bots.start(seed, game)
+    table.driver = Resume(table, bots)  # the same game as the bots alone would play, but with its rolls in words
     most = min(MAX_FRAMES, MAX_UNITS_DRAWN // max(1, len(table.roster)))
     viewer = Viewer(host=True)
     frames: list[Json] = []
     details: list[str] = []
     shown: Json = {}
+    acting = None
 
     def hear(record: Json) -> None:
+        nonlocal acting
         if record["level"] == DETAIL:
             details.append(record["text"])
             return
         if len(frames) == most:
             raise _Full
-        acting = table.active
-        view = {**table_view(table, viewer), "commands": [], "turn": None if acting is None else {"id": acting.id}}
+        if record["kind"] in _SPOTLIGHT:
+            acting = record.get("who")
+        view = {**table_view(table, viewer), "commands": [], "turn": {"id": acting}}
         changed = {key: value for key, value in view.items() if key not in shown or shown[key] != value}
         shown.update(changed)
         frames.append({"kind": record["kind"], "text": record["text"], "details": list(details), "view": changed})
@@ -44,7 +58,7 @@ def example(scenario: Scenario, seed: int, game: int) -> Json:
 
     table.watcher = Narrator(table, hear)
     try:
-        simulation.play(seed, game)
+        table.play()
     except _Full:
         return {"seed": seed, "game": game, "frames": frames, "cut_short": True}
     return {"seed": seed, "game": game, "frames": frames, "cut_short": False}

@@ -22,16 +22,17 @@ GAME_BUDGET: Final = 300_000
 _MOST_PLACES: Final = 8
 _MOST_ROWS: Final = 24
 _MOST_COLUMNS: Final = 200
-_DICE: Final = Field("dice", "Dice", "2d6", help="Such as 2d6+1, 4d6dl1, 2d20kh1 or d6!.")
+_DICE: Final = Field("dice", "Dice", "2d6", help="Such as 2d6+1, 4d6dl1, d6! or 2d20kh1.")
 
 
 def questions(scenario: Scenario) -> list[Question]:
-    return [
+    found = [
         Question("order", "Who goes first", _order),
         *_own(scenario),
-        Question("game", "Who wins, in a small game", _game, open=False),
         Question("dice", "Any roll", _dice, [_DICE], uses_scenario=False),
+        Question("game", "Who wins, in a small game", _game, open=False),
     ]
+    return sorted(found, key=lambda question: not question.open)
 
 
 def described(question: Question) -> Json:

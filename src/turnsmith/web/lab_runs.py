@@ -31,9 +31,21 @@ class Run:
         self.id = secrets.token_hex(8)
         self.order = order
         self.news: Json = {"done": 0, "planned": 0}
-        self.errand = Errand("run", data, order, hear=self.news.update)
+        self.errand = Errand("run", data, order, hear=self._hear)
         self.ended = False
+        self._lock = threading.Lock()
         self.error: str | None = None
+
+    def stop(self) -> None:
+        with self._lock:
+            if self.state == PLAYING:
+                self.errand.stop.set()
+
+    def _hear(self, news: Json) -> None:
+        with self._lock:
+            self.news.update(news)
+            if "result" in news:
+                self.errand.stop.clear()
 
     @property
     def state(self) -> str:

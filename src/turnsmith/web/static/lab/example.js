@@ -107,6 +107,6 @@ export function exampleView() {
       h("section.card.story", { "aria-label": "What happens" }, h("ol", frames.slice(Math.max(0, at + 1 - LINES), at + 1).map(line)), h("p.unseen", { role: "status" }, frames[at].text)),
       view.map && h("section.card", { "aria-label": "Map" }, mapView(view)),
     ),
-    h(".stack.state", unitsView(view), view.panels.map((panel) => panelView(panel, view))),
+    h(".stack.state", view.panels.map((panel) => panelView(panel, view)), unitsView(view)),
   );
 }

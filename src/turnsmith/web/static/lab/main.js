@@ -103,7 +103,7 @@ async function copyLink() {
 function draw() {
   if (!lab.system) return;
   const disabled = Boolean(lab.problem);
-  const tools = [
+  const tools = () => [
     button("Copy link", () => attempt(copyLink), { kind: "small quiet" }),
     button("Scenario", () => save("POST", "/api/lab/scenario", { scenario: scenarioData() }, "scenario.toml"), {
       kind: "small quiet",
@@ -114,11 +114,11 @@ function draw() {
     button("Start a table", () => attempt(startTable), { kind: "small", icon: "flag", disabled }),
   ];
   const views = { odds: oddsView, example: exampleView };
-  const problem = lab.problem && h("p.notice.bad", { role: "alert" }, lab.problem);
+  const problem = () => lab.problem && h("p.notice.bad", { role: "alert" }, lab.problem);
   const skip = () => (show(kept.tab), document.querySelector(".findings [aria-selected=true]").focus());
   render(
     app,
-    topBar("lab", h(".tools", tools)),
+    topBar("lab", h(".tools", tools())),
     h(
       "main.lab",
       { class: `showing-${lab.half}` },
@@ -131,16 +131,16 @@ function draw() {
           pick: (name) => attempt(() => open(name, null, { push: true })),
           openFile: (file) => attempt(() => openFile(file)),
         }),
-        h(".row.tools", tools.map((tool) => Object.assign(tool.cloneNode(true), { onclick: tool.onclick, given: tool.given }))),
+        h(".row.tools", tools()),
       ),
       h(
         "section.findings",
         { "aria-label": "Results" },
-        h(".tab-bar", tabs("Results", TABS, kept.tab, show), problem),
+        h(".tab-bar", tabs("Results", TABS, kept.tab, show), problem()),
         h(".pane", { key: kept.tab, role: "tabpanel", "aria-label": new Map(TABS).get(kept.tab) }, (views[kept.tab] ?? runView)()),
       ),
     ),
-    h("footer.halves", problem && problem.cloneNode(true), segments("Show", HALVES, lab.half, (half) => ((lab.half = half), draw(), scrollTo(0, 0)))),
+    h("footer.halves", problem(), segments("Show", HALVES, lab.half, (half) => ((lab.half = half), draw(), scrollTo(0, 0)))),
   );
   writeAddress();
 }
@@ -156,7 +156,7 @@ async function restore() {
     if (lab.system) kept.scenario = structuredClone(lab.system.starter);
   }
   if (!lab.system) await open(lab.systems[0].name);
-  await restoreRuns();
+  restoreRuns();
 }
 
 async function start() {

@@ -9,7 +9,7 @@ import { startRun } from "./runs.js";
 import { kept, lab, scenarioData, told } from "./state.js";
 
 const PATIENCE = 400; // milliseconds that an outdated question may hold up the next
-const MOST_SHOWN = 8; // sentences of the rule, when it is read back
+const MOST_SHOWN = 8; // changed sentences
 const cards = new Map();
 
 export function forgetOdds() {
@@ -65,11 +65,11 @@ export function oddsView() {
 
 /** A rule that is all her own is read back whole. Of a published one, only the sentences that she has changed. */
 function readBack() {
-  const { options } = lab.system;
   const { clauses } = lab.checked;
+  const own = clauses.slice(0, lab.checked.own_clauses);
   const isNew = ({ text }) => !lab.starterRules.includes(text);
-  const whole = options.length > MOST_SHOWN && options.every(({ standing }) => standing === clauses[0]?.standing && standing.startsWith("house"));
-  const shown = whole ? clauses.slice(0, lab.checked.own_clauses) : clauses.filter(isNew).slice(0, MOST_SHOWN);
+  const whole = own.length > 0 && own.every(({ standing }) => standing.startsWith("house"));
+  const shown = whole ? own : clauses.filter(isNew).slice(0, MOST_SHOWN);
   const title = whole ? "Your rule, in plain words" : "What you have changed";
   return (
     shown.length > 0 &&

@@ -19,8 +19,8 @@ export function resultsView(pinned, latest, changes) {
   return [
     each(heading),
     paired && beforeAndAfter(pinned.result, latest.result, changes),
-    each(findings),
     !paired && each(figures),
+    each(findings),
     chartsView(shown),
     h("p.help", `± is the 95% margin. ${shown[0].result.caveat}`),
   ];

@@ -51,7 +51,7 @@ async function follow(id) {
 }
 
 /** The results that the address names, as far as the server still has them. */
-export async function restoreRuns() {
+export function restoreRuns() {
   const ids = new Set([kept.pinned, ...Object.values(kept.results)].filter(Boolean).map(({ id }) => id));
   for (const id of ids) if (!runs.has(id)) follow(id);
 }

@@ -1,0 +1,146 @@
+"""A designer's evening in the lab, in a real browser and from an empty data folder."""
+
+import re
+import tomllib
+
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api", reason="browser tests need Playwright").expect
+
+GANGS = ("Ash", "Bone", "Cinder", "Dusk", "Ember", "Frost")
+HOSTILE = '<img src=x onerror="alert(1)">'
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name, exact=True).click()
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def control(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def run_playtest(page, games):
+    tab(page, "Playtest")
+    control(page, "Games").fill(str(games))
+    control(page, "Seed").fill("7")
+    press(page, "Run the playtest")
+
+
+def downloaded(page, button):
+    with page.expect_download(timeout=90_000) as download:
+        button.click(timeout=90_000)
+    return download.value.path().read_bytes()
+
+
+def test_from_a_pasted_roster_to_six_player_waits_a_report_and_a_table(open_page, server):
+    page = open_page("/lab")
+    tab(page, "Forces")
+    press(region(page, "Side 1"), "Roster")
+    cells = "".join(f"Blade\t3\t3\t{gang}\n" for gang in GANGS)
+    page.get_by_role("dialog").get_by_role("textbox").fill("Name\tCount\tHP\tSide\n" + cells)
+    press(page, "Add 18 units")
+    press(page, "Remove Red")
+    press(page, "Remove Blue")
+    expect(region(page, "Who goes first").get_by_text("1/6", exact=True)).to_have_count(6)
+
+    run_playtest(page, 30)
+    press(region(page, "Latest result"), "Pin")
+    tab(page, "Options")
+    control(page, "Activation").select_option("model")
+    press(page, "Run the playtest")
+    expect(region(page, "Latest result")).to_contain_text("Activation: model")
+    expect(region(page, "Pinned result")).to_contain_text("Activation: gang")
+    waits = region(page, "Main figures").get_by_role("row", name="Longest wait")
+    expect(waits).to_contain_text("▼")
+    before, after = (float(text) for text in waits.locator("b").all_inner_texts())
+    assert after < before
+
+    report = downloaded(page, region(page, "Latest result").get_by_role("button", name="Download the report")).decode()
+    assert all(gang in report for gang in GANGS)
+    assert f"{after:.1f}" in report
+    assert downloaded(page, page.get_by_role("button", name=re.compile("as PNG$")).first).startswith(b"\x89PNG")
+
+    press(page, "Start a table")
+    page.wait_for_url("**/tables/*")
+    header = server.client.get(f"/api/tables/{page.url.rpartition('/')[2]}/journal").text.partition("\n")[0]
+    assert '"activation":"model"' in header
+    assert all(gang in header for gang in GANGS)
+    page.go_back()
+    expect(region(page, "Before and after")).to_be_visible()
+
+
+def test_a_rule_of_her_own_is_read_back_and_playtested(open_page):
+    page = open_page("/lab")
+    control(page, "System").select_option("custom")
+    words = region(page, "Your rule, in plain words")
+    control(page, "Order").select_option("countdown")
+    expect(page.get_by_role("alert")).to_contain_text("A countdown only goes down if actions cost points")
+    expect(page.get_by_role("button", name="Start a table")).to_be_disabled()
+    control(page, "Budget").select_option("points")
+    control(page, "Points").fill("2d4")
+    expect(words).to_contain_text("2d4")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+    run_playtest(page, 30)
+    expect(region(page, "Latest result")).to_contain_text("Order: countdown")
+    expect(region(page, "Findings")).to_contain_text("A game lasts")
+    saved = tomllib.loads(downloaded(page, page.get_by_role("button", name="Download the scenario")).decode())
+    assert (saved["system"], saved["rules"]["order"], saved["rules"]["points"]) == ("custom", "countdown", "2d4")
+
+    longest = page.get_by_role("button", name=re.compile("^The longest game"))
+    rounds = re.search(r"\d+", longest.inner_text())[0]
+    longest.click()
+    control(page, "Place in the game").press("End")
+    expect(page.get_by_text(f"Round {rounds} · step")).to_be_visible()
+    expect(page.get_by_role("img", name="Map.")).to_be_visible()
+
+
+def test_odds_follow_the_keyboard_and_the_address_restores_them(open_page):
+    page = open_page("/lab")
+    wager = region(page, "What a wager buys")
+    control(page, "Blue wagers").press("ArrowRight")
+    expect(wager.get_by_text("1/2", exact=True)).to_have_count(2)
+    page.keyboard.press("ArrowRight")
+    control(page, "Wager bonus").fill("11")  # more than 2d6 can make up
+    expect(wager).to_contain_text("100.00%")
+    page.get_by_role("tab", name="Options").press("ArrowRight")
+    control(page, "Side name").first.fill(HOSTILE + " é")
+    expect(wager).to_contain_text(HOSTILE + " é 2d6+11")
+
+    press(page, "Who wins, in a small game")
+    press(page, "Playtest it")
+    press(page, "Stop")
+    tab(page, "Exact odds")
+    page.wait_for_timeout(600)  # the address is written once typing pauses
+    expect(region(open_page(page.url), "What a wager buys")).to_contain_text(HOSTILE + " é 2d6+11, Blue 2d6+22")
+    assert page.locator("img[src=x]").count() == 0
+
+    damaged = open_page(page.url[:-40])
+    expect(damaged.get_by_role("alert")).to_contain_text("damaged")
+    expect(region(damaged, "What a wager buys")).to_contain_text("Red 2d6+2")
+
+
+def test_comparing_and_sweeping_on_a_phone(open_page):
+    page = open_page("/lab?system=dagger-lords", phone=True)
+    press(page, "Results")
+    tab(page, "Compare")
+    page.get_by_role("group", name="Other systems").get_by_role("button", name="Doria").click()
+    press(page, "Add a variant")
+    control(page, "Games each").fill("6")
+    press(page, "Run the comparison")
+    names = region(page, "Main figures").get_by_role("rowheader")
+    expect(names).to_have_text(["dagger-lords", "doria", "wagers=open"])
+    tab(page, "Sweep")
+    control(page, "Thing to vary").select_option("refund")
+    control(page, "Values").fill("0 to 4 by 2")
+    press(page, "Run the sweep")
+    expect(names).to_have_text(["refund=0", "refund=2", "refund=4"])
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
