@@ -64,7 +64,7 @@ def main() -> None:
     print(f"10,000 default games, two cores: {seconds:.2f} s (target 5 s; the yardstick takes {baseline:.2f} s on one)")
     one, two = (command(most // 10, jobs, "--bot", "brawler")[0] for jobs in (1, 2))
     print(
-        f"{most // 10:,} brawler games: {one:.2f} s on one core, {two:.2f} s on two, {one / two:.2f} times (target near 2)"
+        f"{most // 10:,} brawler games: {one:.2f} s on one core, {two:.2f} s on two, {one / two:.2f}x (target near 2)"
     )
     for games in (most // 100, most):
         seconds, megabytes = command(games, 2, "--bot", "brawler")

@@ -109,7 +109,7 @@ def test_nested_interrupts_and_a_lost_move():
     game = Script(fight("dagger-lords", {"Red": red, "Blue": [{"name": "X", "at": [3, 2]}]}))
     game.answer(0, who="Red").answer(0, who="Blue").roll((6, 6), (1, 1))
     game.answer("A", "move:2,6").close("B").answer("move:2,19")
-    game.close("X").answer("attack:A").close().roll(6, 6).close()
+    game.close("X").answer("attack:A").close().roll(6, 6)
     found = values(told(game).metrics)
     assert (found["interrupts"], found["interrupt_depth"], found["friendly_interrupt_rate"]) == (2, 2, 0.5)
     assert (found["lost_actions"], found["rp_spent"], found["rolls"], found["dice"]) == (1, 2, 4, 6)

@@ -9,6 +9,7 @@ import typer
 
 from turnsmith.cli import lab_flags as flags
 from turnsmith.cli import shared
+from turnsmith.cli.report_flags import ChartsOpt, check_report, export_charts
 
 if TYPE_CHECKING:
     from turnsmith.cli.lab_output import Part
@@ -37,6 +38,7 @@ def compare(
     strength: flags.StrengthOpt = False,
     pace: flags.PaceOpt = "",
     report: flags.ReportOpt = None,
+    charts: ChartsOpt = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Also write a row for each entry.")] = None,
     jobs: flags.JobsOpt = None,
     cluster: flags.ClusterOpt = None,
@@ -49,7 +51,8 @@ def compare(
     from turnsmith.lab.metrics import QUICK_BOTS, THOROUGH_BOTS, Pace
     from turnsmith.lab.rows import summary_table, write_csv
 
-    flags.check_outputs(report, csv)
+    check_report(report, charts)
+    flags.check_outputs(csv)
     with flags.watched() as watch:
         scenario = shared.load_scenario(source, system, arena, None, bots, sides, units, allow_code)
         result = lab.compare(
@@ -77,6 +80,7 @@ def compare(
     if csv:
         write_csv(csv, *summary_table([({"name": name}, entry) for name, entry in result.entries.items()]))
     flags.report_on(context, result, report)
+    export_charts(result, charts)
     flags.leave(result)
 
 

@@ -9,6 +9,7 @@ import typer
 
 from turnsmith.cli import lab_flags as flags
 from turnsmith.cli import shared
+from turnsmith.cli.report_flags import ChartsOpt, check_report, export_charts
 
 if TYPE_CHECKING:
     from turnsmith.cli.lab_output import Part
@@ -39,6 +40,7 @@ def playtest(
     pace: flags.PaceOpt = "",
     full: Annotated[bool, typer.Option("--full", help="Show every metric, and each player's.")] = False,
     report: flags.ReportOpt = None,
+    charts: ChartsOpt = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Also write a row for each game.")] = None,
     jobs: flags.JobsOpt = None,
     cluster: flags.ClusterOpt = None,
@@ -49,7 +51,8 @@ def playtest(
     from turnsmith.lab import playtest as lab
     from turnsmith.lab.metrics import QUICK_BOTS, THOROUGH_BOTS, Pace
 
-    flags.check_outputs(report, csv)
+    check_report(report, charts)
+    flags.check_outputs(csv)
     with flags.watched() as watch:
         scenario = shared.load_scenario(source, system, arena, settings, bots, sides, units, allow_code)
         result = lab.playtest(
@@ -58,7 +61,7 @@ def playtest(
             seed,
             jobs,
             precision=None if precision is None else precision / 100,
-            going_first=(_REPORT_ROUNDS if report else 0) if going_first is None else going_first,
+            going_first=(_REPORT_ROUNDS if report or charts else 0) if going_first is None else going_first,
             strength=THOROUGH_BOTS if strength else QUICK_BOTS if report else (),
             extra_games=flags.REPORT_GAMES if going_first is None else None,
             pace=Pace.read(pace),
@@ -73,6 +76,7 @@ def playtest(
 
         print_parts(summary(result, full, f"turnsmith replay {flags.typed(context, flags.SCENARIO_FLAGS)}"))
     flags.report_on(context, result, report, games=result.games, precision=None)
+    export_charts(result, charts)
     flags.leave(result)
 
 
@@ -81,7 +85,7 @@ def summary(result: Playtest, full: bool, replay: str = "") -> list[Part]:
     from turnsmith.cli import lab_output as out
 
     what = f"{result.scenario.system.title}: {result.games:,} game{'s' * (result.games != 1)}"
-    charts = out.side_by_side(
+    spreads = out.side_by_side(
         out.histogram(f"Games by {result.scenario.system.round_name.lower()}s played", result.histograms["rounds"], 36),
         out.histogram("Games by longest wait", result.histograms["longest_wait"], 36),
     )
@@ -89,7 +93,7 @@ def summary(result: Playtest, full: bool, replay: str = "") -> list[Part]:
         out.heading(result.scenario, what, result.seed, result.stopped, bots=result.seed is not None),
         out.told(result, result.warnings),
         _wins(result),
-        charts,
+        spreads,
         *_experiments(result),
         *_figures(result, full),
     ]

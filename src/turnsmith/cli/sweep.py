@@ -10,6 +10,7 @@ import typer
 
 from turnsmith.cli import lab_flags as flags
 from turnsmith.cli import shared
+from turnsmith.cli.report_flags import ChartsOpt, check_report, export_charts
 
 if TYPE_CHECKING:
     from turnsmith.cli.lab_output import Part
@@ -34,6 +35,7 @@ def sweep(
         Path | None, typer.Option(metavar="FILE", help="Keep finished points here, for later sweeps too.")
     ] = None,
     report: flags.ReportOpt = None,
+    charts: ChartsOpt = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Also write a row for each point.")] = None,
     jobs: flags.JobsOpt = None,
     cluster: flags.ClusterOpt = None,
@@ -45,7 +47,8 @@ def sweep(
     from turnsmith.lab.metrics import Pace
     from turnsmith.lab.rows import summary_table, write_csv
 
-    flags.check_outputs(report, csv, state)
+    check_report(report, charts)
+    flags.check_outputs(csv, state)
     with flags.watched() as watch:
         scenario = shared.load_scenario(source, system, arena, settings, bots, sides, units, allow_code)
         result = lab.sweep(
@@ -73,6 +76,7 @@ def sweep(
     if csv:
         write_csv(csv, *summary_table([(cell.settings, cell.result) for cell in result.cells]))
     flags.report_on(context, result, report, state=None)
+    export_charts(result, charts)
     flags.leave(result)
 
 
