@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from turnsmith.compiling import mypyc_attr
 from turnsmith.engine.actors import Unit
 
 MOVE: Final = "move"
@@ -11,6 +12,7 @@ ATTACK: Final = "attack"
 OTHER: Final = "other"
 
 
+@mypyc_attr(free_list_len=1)
 class Action:
     """`kind` is MOVE, ATTACK or OTHER. `cost` is in action points, for the systems that count them.
 

@@ -41,7 +41,7 @@ class Actor:
         self._ready: list[Unit] = []
 
     def has(self, resource: Resource) -> int:
-        return self.pool.get(resource.key, 0)
+        return self.pool.get(resource.key, 0) if self.pool else 0
 
     def ready(self) -> list[Unit]:
         """Its units that still have a turn to take this round, in listed order."""

@@ -1,12 +1,17 @@
 """The state of one game. It holds no sealed answer and no future roll, so bots may read it live."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any, Final, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Final, TypeVar, cast
 
 from turnsmith.engine.actions import Action
 from turnsmith.engine.actors import Actor, Player, Side, Team, Unit, UnitSpec
 from turnsmith.engine.options import Option, by_slot
 from turnsmith.engine.scenario import HIDDEN, PLAYER, TEAM, Scenario
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 T = TypeVar("T")
 
@@ -82,7 +87,8 @@ class Game:
 
     def rule(self, option: Option[T]) -> T:
         """The value in force."""
-        value = self._rules[option.slot] if option.slot < len(self._rules) else None
+        slot: i64 = option.slot
+        value = self._rules[slot] if slot < len(self._rules) else None
         return cast("T", self.rules.get(option.key, option.default) if value is None else value)
 
     def stat(self, unit: Unit, option: Option[T]) -> T:
@@ -227,9 +233,11 @@ class Game:
         for side in self.sides:
             if side is not unit.side:
                 side.foes = _without(side.foes, unit)
-        _dismiss(unit.side, unit)
-        _dismiss(unit.team, unit)
-        _dismiss(unit.player, unit)
+        before = len(unit.side.units)
+        comrades = _without(unit.side.units, unit)
+        _dismiss(unit.side, comrades)
+        _dismiss(unit.team, comrades if len(unit.team.units) == before else _without(unit.team.units, unit))
+        _dismiss(unit.player, comrades if len(unit.player.units) == before else _without(unit.player.units, unit))
         if not unit.team.alive:
             unit.team._ready = []
         if not unit.team.alive or unit.team.units[0].index > unit.index:
@@ -255,8 +263,8 @@ def _enrol(group: Actor, unit: Unit) -> None:
     group.units.append(unit)
 
 
-def _dismiss(group: Actor, unit: Unit) -> None:
-    group.units = _without(group.units, unit)
+def _dismiss(group: Actor, remaining: list[Unit]) -> None:
+    group.units = remaining
     if group.units:
         group.player = group.units[0].player
     else:

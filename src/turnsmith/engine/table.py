@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Final, TypeVar, cast
 
+from turnsmith.compiling import mypyc_attr
 from turnsmith.engine.actions import ANY_ACTION, ATTACK, MOVE, Action, Allowance
 from turnsmith.engine.actors import Actor, Side, Team, Unit
 from turnsmith.engine.bookkeeping import AT_END, AT_START, Bookkeeping
@@ -24,6 +25,7 @@ class Abandoned(BaseException):
     """Unwinds the innermost activation or action, whose unit is gone."""
 
 
+@mypyc_attr(free_list_len=1)
 class Step:
     def __init__(self, run: Callable[..., None], args: tuple[Any, ...]) -> None:
         self.run = run

@@ -72,14 +72,13 @@ def play_round(table: Table) -> None:
 
 def initiative(table: Table) -> None:
     gangs = table.living_sides()
-    by_model = table.rule(WAGER_LIFTS) == "model"
     rolls = {gang: table.rule(INITIATIVE_DICE) for gang in gangs}
     if table.rule(WAGERS) == "after-roll":
         rolls = roll_now(table, rolls)
-    wagers = take_wagers(table, by_model)
+    wagers = take_wagers(table)
     bonus = table.rule(WAGER_BONUS)
     order: Sequence[Actor]
-    if by_model:
+    if table.rule(WAGER_LIFTS) == "model":
         rolls = roll_now(table, rolls)
         order = order_models(
             table, {m: rolls[m.side].bonus + bonus * paid for m, paid in wagers.items() if m.side in rolls}
@@ -97,18 +96,15 @@ def roll_now(table: Table, rolls: dict[Side, Dice]) -> dict[Side, Dice]:
     return {gang: (0 * d6).plus(total) for gang, total in shown.items()}
 
 
-def take_wagers(table: Table, by_model: bool) -> dict[Actor, int]:
-    def bidders() -> Sequence[Actor]:
-        return table.units if by_model else table.living_sides()
-
+def take_wagers(table: Table) -> dict[Actor, int]:
     wagers: dict[Actor, int]
     if table.rule(WAGERS) == "open":
         wagers = table.state["wagers"] = {}
-        for who in bidders():
+        for who in wagers_on_offer(table):
             wagers[who] = open_wager(table, who)
             pay_wager(table, who, wagers[who])
     else:
-        wagers = table.state["wagers"] = table.sealed(WAGER, lambda: {who: possible_wagers(who) for who in bidders()})
+        wagers = table.state["wagers"] = table.sealed(WAGER, lambda: wagers_on_offer(table))
         for who, points in wagers.items():
             pay_wager(table, who, points)
     return wagers
@@ -118,13 +114,19 @@ def open_wager(table: Table, who: Actor) -> int:
     return table.choose(who, WAGER, lambda: possible_wagers(who))
 
 
+def wagers_on_offer(game: Game) -> dict[Actor, list[int]]:
+    if game.rule(WAGER_LIFTS) == "model":
+        return {model: possible_wagers(model) for model in game.units}
+    return {gang: possible_wagers(gang) for gang in game.sides if gang.alive}
+
+
 def possible_wagers(who: Actor) -> list[int]:
     """Each model may pay one point."""
-    wagers = [0]
+    able = 0
     for model in who.units:
         if model.has(RP):
-            wagers.append(len(wagers))
-    return wagers
+            able += 1
+    return [points for points in range(able + 1)]  # noqa: C416 (quicker when compiled)
 
 
 def pay_wager(table: Table, who: Actor, points: int) -> None:
