@@ -46,6 +46,7 @@ class Question:
     fields: Sequence[Field] = ()
     open: bool = True
     uses_scenario: bool = True
+    own: bool = False  # only this system has it
 
 
 @dataclass

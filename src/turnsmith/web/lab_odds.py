@@ -1,6 +1,6 @@
 """The exact questions that any scenario can be asked, and the way to those of its own system."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Final
 
 from turnsmith.engine.scenario import Scenario
@@ -26,18 +26,19 @@ _DICE: Final = Field("dice", "Dice", "2d6", help="Such as 2d6+1, 4d6dl1, d6! or 
 
 
 def questions(scenario: Scenario) -> list[Question]:
-    found = [
+    return [
+        *(replace(question, own=True) for question in _own(scenario)),
         Question("order", "Who goes first", _order),
-        *_own(scenario),
         Question("dice", "Any roll", _dice, [_DICE], uses_scenario=False),
         Question("game", "Who wins, in a small game", _game, open=False),
     ]
-    return sorted(found, key=lambda question: not question.open)
 
 
 def described(question: Question) -> Json:
     fields = [asdict(each) for each in question.fields]
-    return {key: getattr(question, key) for key in ("key", "title", "open", "uses_scenario")} | {"fields": fields}
+    return {key: getattr(question, key) for key in ("key", "title", "open", "own", "uses_scenario")} | {
+        "fields": fields
+    }
 
 
 def answer(scenario: Scenario, key: str, values: Json) -> Json:
@@ -46,7 +47,7 @@ def answer(scenario: Scenario, key: str, values: Json) -> Json:
         raise BadInput(f"{scenario.system.title} has no question {quoted(key)}. {near_miss(key, known)}")
     question = known[key]
     found = question.answer(scenario, {each.key: each.read(values) for each in question.fields})
-    if is_house_rule(scenario.system) and any(key == own.key for own in _own(scenario)):
+    if question.own and is_house_rule(scenario.system):
         found.notes.append("This is the built-in rule with these options. Changes in your own code are not counted.")
     return asdict(found)
 
@@ -60,7 +61,7 @@ def _order(scenario: Scenario, values: Json) -> Answer:
     odds = order_odds(scenario, ORDER_BUDGET)
     first = [*odds.first.items(), *([("Nobody", odds.never)] if odds.never else [])]
     found = Answer(parts=[bars("", first, not odds.cut_off, sides=True)], notes=cut_off(odds.cut_off))
-    found.text = "The chance to take the game's first activation, with the bots making any choices."
+    found.text = "The chance to take the game's first activation, when bots make every choice for themselves."
     if len(odds.places) > 2:
         count = len(odds.places[0][1])
         rows: list[list[str | Json]] = [

@@ -23,8 +23,6 @@ let fetching = null;
 export function watchGame(scenario, seed, notable, title) {
   chosen = { body: { scenario, seed, game: notable }, title, setUp: scenarioData() };
   lab.show("example");
-  scrollTo(0, 0);
-  document.querySelector(".findings [aria-selected=true]").focus();
 }
 
 export async function wantExample() {

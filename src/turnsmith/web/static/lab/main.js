@@ -56,6 +56,8 @@ function show(tab) {
   lab.half = "findings";
   ask();
   draw();
+  scrollTo(0, 0);
+  document.querySelector(".findings [aria-selected=true]").focus();
 }
 
 /** Forces that she has changed go with her to another system; untouched ones give way to its starter. */
@@ -115,7 +117,6 @@ function draw() {
   ];
   const views = { odds: oddsView, example: exampleView };
   const problem = () => lab.problem && h("p.notice.bad", { role: "alert" }, lab.problem);
-  const skip = () => (show(kept.tab), document.querySelector(".findings [aria-selected=true]").focus());
   render(
     app,
     topBar("lab", h(".tools", tools())),
@@ -123,7 +124,7 @@ function draw() {
       "main.lab",
       { class: `showing-${lab.half}` },
       h("h1.unseen", `The lab: ${lab.system.title}`),
-      button("Skip to the results", skip, { kind: "skip" }),
+      button("Skip to the results", () => show(kept.tab), { kind: "skip" }),
       h(
         "section.setup",
         { "aria-label": "Set-up" },

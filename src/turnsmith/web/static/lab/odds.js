@@ -60,7 +60,13 @@ async function ask(question) {
 
 export function oddsView() {
   const { questions, warnings } = lab.checked;
-  return [warnings.map((text) => h("p.notice", text)), readBack(), h(".questions", questions.map(questionCard))];
+  const split = Math.max(1, questions.filter(({ own }) => own).length);
+  const column = (some) => h(".column", some.map(questionCard));
+  return [
+    warnings.map((text) => h("p.notice", text)),
+    readBack(),
+    h(".questions", column(questions.slice(0, split)), column(questions.slice(split))),
+  ];
 }
 
 /** A rule that is all her own is read back whole. Of a published one, only the sentences that she has changed. */

@@ -18,7 +18,13 @@ function dials() {
     .filter(({ kind, key }) => kind !== "data" && key !== "map")
     .sort((a, b) => own.includes(b.key) - own.includes(a.key))
     .map((option) => ({ ...option, label: optionLabel(option.key), now: rules[option.key] ?? option.default }));
+  const units = sides.flatMap((side) => side.units);
+  const given = (key) => units.find((unit) => unit[key] !== undefined)?.[key];
+  const stats = lab.system.unit_keys
+    .filter(({ kind, key }) => units.length && kind === "number" && key !== "count")
+    .map((stat) => ({ ...stat, label: `${optionLabel(stat.key)} of every unit`, now: given(stat.key) ?? stat.default ?? stat.low ?? 1 }));
   const fight = [
+    ...stats,
     low < high && { key: "sides", label: "Number of sides", kind: "number", low, high: Math.min(high, 6), now: sides.length },
     lab.system.arenas.length > 0 && { key: "units", label: "Units a side", kind: "number", low: 1, high: null, now: unitCount(sides[0] ?? { units: [] }) },
     { key: "bot", label: "Bots", kind: "choice", choices: Object.fromEntries(lab.system.bots.map(({ name }) => [name, ""])), now: "tactician" },
@@ -35,7 +41,10 @@ function dialSelect(row, label, fresh) {
 
 function unused(rows) {
   const free = dials().filter((dial) => !rows.some(({ key }) => key === dial.key));
-  return free.find(({ kind }) => kind === (rows === kept.axes ? "number" : "choice")) ?? free[0] ?? dials()[0];
+  const fitting = free.filter(({ kind }) => kind === (rows === kept.axes ? "number" : "choice"));
+  // An option is often only the default for a stat, and does nothing where the units give their own.
+  const stat = fitting.find(({ key }) => key !== "hp" && lab.system.unit_keys.some((each) => each.key === key) && kept.scenario.sides[0]?.units.some((unit) => key in unit));
+  return stat ?? fitting[0] ?? free[0] ?? dials()[0];
 }
 
 function freshVariant({ key, kind, now, choices, high }) {

@@ -86,6 +86,7 @@ export function runView() {
   return [
     orderForm(kind, latest?.state === "playing" && latest),
     failure && h(".notice.bad.row", { role: "alert" }, h("span.grow", failure), strays.length > 0 && button("Stop them", stopAll, { kind: "small" })),
+    h("p.unseen", { role: "status" }, latest?.result && "The result is ready."),
     resultsView(pinned?.result && pinned, latest?.result && latest, changesBetween(pinned, latest)),
   ];
 }
