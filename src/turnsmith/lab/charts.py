@@ -159,20 +159,23 @@ def _spreads(result: Playtest) -> Iterator[_Drawn]:
         if any(result.histograms.get(key, ())):
             yield _slug(key), title, caption, marks.histogram(result.histograms[key], unit)
     colours = {token.name: token.colour for token in tokens(list(result.win_rate))}
-    waits = [Row(name, own["longest_wait"], colours.get(name, PLAIN)) for name, own in result.players.items() if "mean_wait" in own]
+    waits = [
+        Row(name, own["longest_wait"], colours.get(name, PLAIN))
+        for name, own in result.players.items()
+        if "mean_wait" in own
+    ]
     if len(waits) > 1:
         caption = "Each player's longest wait in a game, in actions by others."
         yield "waits", "Who waits longest?", caption, marks.rows(waits[:_MOST_ROWS], METRICS["longest_wait"], bars=True)
 
 
 def _holdings(result: Playtest) -> Iterator[_Drawn]:
-    found = [
-        Row(metric.label, result.metrics[metric.key], colour)
-        for label in result.resources
-        for fate, colour in (("spent", PLAIN), ("wasted", MUTED))
-        if (metric := counter(f"{label} {fate}")).key in result.metrics
-    ]
-    if any(row.figure.value for row in found):
+    found = []
+    for label in result.resources:
+        fates = [(counter(f"{label} spent"), PLAIN), (counter(f"{label} wasted"), MUTED)]
+        if any(result.metrics[metric.key].value for metric, _ in fates):
+            found += [Row(metric.label, result.metrics[metric.key], colour) for metric, colour in fates]
+    if found:
         spec = marks.rows(found[:_MOST_ROWS], counter("resources"), bars=True)
         yield "resources", "Are resources used?", "What is spent and what goes to waste in a game, by all sides.", spec
 

@@ -1,9 +1,5 @@
-"""The three shapes of chart: rows, a histogram and lines. Every mark carries its 95% interval.
+"""The three shapes of chart: rows, a histogram and lines. Every mark carries its 95% interval."""
 
-Marks are placed by number, and names are only ever drawn, so no name can be mistaken for a field or another name.
-"""
-
-import json
 import math
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -147,9 +143,11 @@ def lines(
     series: Mapping[str, Sequence[tuple[float, Estimate]]], along: str, metric: Metric, reference: Reference | None
 ) -> Spec:
     """Each series has a colour, a shape and a dash of its own."""
+    # Trailing spaces are not drawn. They keep cut names apart, and none the same as a word of JavaScript's.
+    names = [" ".join(wrapped(name, 22, 2)) + " " * at for at, name in enumerate(series, 1)]
     values = [
-        {"series": at, "x": x, **_numbers(figure, metric)}
-        for at, points in enumerate(series.values())
+        {"series": name, "x": x, **_numbers(figure, metric)}
+        for name, points in zip(names, series.values(), strict=True)
         for x, figure in points
     ]
     domain = _domain([figure for points in series.values() for _, figure in points], metric, reference, False)
@@ -162,15 +160,12 @@ def lines(
     def y(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", scale=alt.Scale(domain=domain, nice=False, zero=False), axis=axis, title=title)
 
-    names = [" ".join(wrapped(name, 22, 2)) for name in series]
     key = alt.Legend(title=None, orient="bottom", columns=_key_columns(names), labelLimit=320, symbolOpacity=1)
-    key.labelExpr = f"{json.dumps(names)}[datum.value]"
     legend = key if len(series) > 1 else None
-    count = list(range(len(series)))
-    colour = alt.Color("series:N", scale=alt.Scale(domain=count, range=list(COLOURS)), legend=legend)
-    shape = alt.Shape("series:N", scale=alt.Scale(domain=count, range=list(_SHAPES)), legend=legend)
-    dash = alt.StrokeDash("series:N", scale=alt.Scale(domain=count, range=list(_DASHES)), legend=None)
-    unkeyed = alt.Color("series:N", scale=alt.Scale(domain=count, range=list(COLOURS)), legend=None)
+    colour = alt.Color("series:N", scale=alt.Scale(domain=names, range=list(COLOURS)), legend=legend)
+    shape = alt.Shape("series:N", scale=alt.Scale(domain=names, range=list(_SHAPES)), legend=legend)
+    dash = alt.StrokeDash("series:N", scale=alt.Scale(domain=names, range=list(_DASHES)), legend=None)
+    unkeyed = alt.Color("series:N", scale=alt.Scale(domain=names, range=list(COLOURS)), legend=None)
     base = _marks(values).encode(x=x)
     layers = [
         base.mark_area(opacity=0.16).encode(y=y("low"), y2="high:Q", color=unkeyed),

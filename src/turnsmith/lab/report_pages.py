@@ -1,8 +1,10 @@
 """Fills the templates of the report and the rules sheet, and writes them. Every value is escaped."""
 
+import re
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Final
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -10,6 +12,8 @@ from markupsafe import Markup
 from turnsmith.errors import BadInput
 from turnsmith.lab.report_wording import counted
 from turnsmith.lab.rows import check_writable
+
+_LAST_RIGHT_TO_LEFT: Final = re.compile(r"[\u0590-\u08ff](?!\s*[\u0590-\u08ff])")
 
 
 def render(template: str, **values: object) -> str:
@@ -53,5 +57,5 @@ def _ticks(text: str) -> Markup:
 
 
 def _tied(text: str) -> str:
-    """A figure and its margin stay on one line."""
-    return text.replace(" ±", "\u00a0±")
+    """A figure and its margin stay on one line, and a name written right to left does not turn them round."""
+    return _LAST_RIGHT_TO_LEFT.sub("\\g<0>\u200e", text.replace(" ±", "\u00a0±"))

@@ -12,13 +12,13 @@ from turnsmith.lab.report_maps import Token, tokens
 Json = dict[str, Any]
 
 _CHANGED: Final = "changed"
-_MEANINGS: Final = {**STANDINGS, _CHANGED: "Not as the designer's default has it: this scenario sets an option."}
+_MEANINGS: Final = {**STANDINGS, _CHANGED: "Not the designer's default: this scenario changes it."}
 _MOST_UNITS: Final = 12  # kinds of unit listed for a side
 
 
 @dataclass(frozen=True)
 class Rules:
-    """Clauses and options are as `describe_scenario` gives them. Options gain `shown` and `usual`, as typed.
+    """Clauses and options are as `describe_scenario` gives them. Options gain `shown` and `usual`, in words.
 
     With `like`, the name of rules given earlier, only what differs from those is here.
     """
@@ -51,7 +51,12 @@ def rules_of(scenario: Scenario, name: str = "") -> Rules:
     count = len(scenario.clauses())
     own = {option.key for option in scenario.system.options}
     options = [
-        {**option, "shown": value_text(option["value"]), "usual": value_text(option["default"])}
+        {
+            **option,
+            "shown": _in_words(option["value"]),
+            "usual": _in_words(option["default"]),
+            "help": _meaning(option),
+        }
         for option in found["options"]
     ]
     arena = scenario.arena()
@@ -117,6 +122,12 @@ def forces_of(scenario: Scenario) -> list[Force]:
         more = sum(unit.get("count", 1) for unit in side["units"][_MOST_UNITS:])
         found.append(Force(token, side["bot"], _keys(side, "name", "bot", "units"), units, more))
     return found
+
+
+def _meaning(option: Json) -> str:
+    """Of a choice, what the value in force means."""
+    meant = option["choices"].get(option["value"]) if option["kind"] == "choice" else None
+    return f"{option['help'].rstrip('.')}: {meant[:1].lower()}{meant[1:].rstrip('.')}." if meant else option["help"]
 
 
 def _less(entries: list[Json], known: list[Json]) -> list[Json]:
