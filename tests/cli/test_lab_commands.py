@@ -105,6 +105,14 @@ def test_a_file_that_cannot_be_written_is_refused_before_any_game():
         run("playtest", "dagger-lords", "--games", "100000000", "--report", "no/such/folder.html")
 
 
+def test_a_csv_never_replaces_a_scenario(tmp_path):
+    (tmp_path / "fight.toml").write_text("mine")
+    for command in (("playtest",), ("compare", "--systems", "d20"), ("sweep", "--vary", "wagers")):
+        with pytest.raises(BadInput, match="left alone"):
+            run(*command, "dagger-lords", "--csv", "fight.toml")
+    assert (tmp_path / "fight.toml").read_text() == "mine"
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_ctrl_c_prints_what_is_done():
     command = [sys.executable, "-m", "turnsmith", "playtest", RACE, "--set", "noisy=yes", "--games", "100000000"]

@@ -85,6 +85,12 @@ def test_a_cluster_gives_the_local_numbers_even_with_a_worker_killed_halfway(das
         playtest(race(crash=1), 1, 9, cluster=address)
 
 
+@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "tcp://127.0.0.1:99999"])
+def test_what_is_not_an_address_is_refused(address):
+    with pytest.raises(BadInput, match="not a scheduler's address"):
+        playtest(race(), 10, cluster=address)
+
+
 def test_an_address_where_nothing_answers_is_refused(monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
     with socket.socket() as held:

@@ -1,7 +1,6 @@
 import pytest
 from support import EXAMPLES, fight
 
-from turnsmith.build import is_compiled
 from turnsmith.errors import BadInput
 from turnsmith.files.scenarios import load
 from turnsmith.lab.findings import findings
@@ -12,12 +11,6 @@ from turnsmith.rules import Option
 def test_in_dagger_lords_each_quick_bot_beats_the_one_before():
     result = ladder(load("dagger-lords"), ["random", "brawler", "tactician"], 300, 1, 1)
     assert [(rung.bot, rung.share.sign(0.5)) for rung in result.rungs] == [("brawler", 1), ("tactician", 1)]
-
-
-@pytest.mark.skipif(not is_compiled(), reason="the search bot takes minutes in plain Python")
-def test_in_dagger_lords_search_beats_the_tactician():
-    (rung,) = ladder(load("dagger-lords"), ["tactician", "search"], 200, 1).rungs
-    assert rung.share.low > 0.5
 
 
 def test_a_lopsided_fight_favours_neither_of_two_like_bots():

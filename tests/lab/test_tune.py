@@ -62,6 +62,11 @@ def test_an_aim_out_of_reach_is_said_to_be_missed():
     assert findings(result)[0].caution
 
 
+def test_a_count_that_never_comes_up_is_known_and_is_nothing():
+    result = tune(race(needs=1), ["spare=0,1"], "tenth rounds at most 0.5", 10, 1, 1)
+    assert result.verdict == MET
+
+
 def test_a_stopped_search_claims_nothing():
     result = tune(race(), ["needs=1..6"], "rounds at most 3", 50, 1, 1, **StopAfter(120).hooks)
     assert result.stopped and result.verdict is None and "not confirmed" in findings(result)[0].text

@@ -52,7 +52,7 @@ def compare(
     from turnsmith.lab.rows import summary_table, write_csv
 
     check_report(report, charts)
-    flags.check_outputs(csv)
+    flags.check_csv(csv)
     with flags.watched() as watch:
         scenario = shared.load_scenario(source, system, arena, None, bots, sides, units, allow_code)
         result = lab.compare(
@@ -114,7 +114,7 @@ def _summary(result: Comparison) -> list[Part]:
     skipped = {name: [f"Left out, as it cannot play this fight: {why}"] for name, why in result.skipped.items()}
     parts += [
         _by_name("Defaults used", result.defaults, "-", ", "),
-        _by_name("Warnings", {**notes, **skipped}, "!", " "),
+        _by_name("Warnings, for the sides as listed", {**notes, **skipped}, "!", " "),
     ]
     return [*parts, out.footnote(first.pace)]
 

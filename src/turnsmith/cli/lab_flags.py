@@ -109,11 +109,11 @@ def leave(result: Result) -> None:
         raise typer.Exit(INTERRUPTED)
 
 
-def check_outputs(*paths: Path | None) -> None:
-    from turnsmith.lab.rows import check_writable
+def check_csv(path: Path | None) -> None:
+    if path is not None:
+        from turnsmith.lab import rows
 
-    for path in filter(None, paths):
-        check_writable(path)
+        rows.check_csv(path)
 
 
 def typed(context: typer.Context, only: Collection[str] | None = None, **changes: object) -> str:

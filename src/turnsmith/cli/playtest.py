@@ -52,7 +52,6 @@ def playtest(
     from turnsmith.lab.metrics import QUICK_BOTS, THOROUGH_BOTS, Pace
 
     check_report(report, charts)
-    flags.check_outputs(csv)
     with flags.watched() as watch:
         scenario = shared.load_scenario(source, system, arena, settings, bots, sides, units, allow_code)
         result = lab.playtest(

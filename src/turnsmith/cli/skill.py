@@ -22,7 +22,7 @@ def ladder(
             "--rung", metavar="BOT", help="A bot, weakest first; by default random, brawler, tactician, search."
         ),
     ] = None,
-    games: Annotated[int | None, typer.Option(metavar="N", help="How many at each step; 400 by default.")] = None,
+    games: Annotated[int | None, typer.Option(metavar="N", help="How many at each step; 1,000 by default.")] = None,
     seed: flags.SeedOpt = None,
     system: shared.SystemOpt = None,
     arena: shared.ArenaOpt = None,

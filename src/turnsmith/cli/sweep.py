@@ -48,7 +48,7 @@ def sweep(
     from turnsmith.lab.rows import summary_table, write_csv
 
     check_report(report, charts)
-    flags.check_outputs(csv, state)
+    flags.check_csv(csv)
     with flags.watched() as watch:
         scenario = shared.load_scenario(source, system, arena, settings, bots, sides, units, allow_code)
         result = lab.sweep(

@@ -2,15 +2,17 @@
 
 import math
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
+from turnsmith.engine.events import Event
 from turnsmith.engine.options import spelling
 from turnsmith.engine.scenario import Scenario
 from turnsmith.errors import BadInput, quoted
 from turnsmith.lab.estimates import Estimate, Totals
-from turnsmith.lab.metrics import METRICS, NUMBER, POINTS, WIN_RATE, Metric, counter, find_metric
+from turnsmith.lab.metrics import METRICS, NUMBER, POINTS, RESOURCES, WIN_RATE, Metric, counter, find_metric
 from turnsmith.lab.results import Playtest
 from turnsmith.lab.runner import Job, Runner
 from turnsmith.lab.variants import with_bots
@@ -54,7 +56,8 @@ class Aim:
     def figure(self, result: Playtest) -> Estimate | None:
         """Of several sides, the one that is furthest off."""
         if self.sides is None:
-            return result.metrics.get(self.metric.key)
+            never_counted = Estimate(0.0, 0.0, 0.0) if self.metric.group == RESOURCES else None
+            return result.metrics.get(self.metric.key, never_counted)
         shift = result.fair_share if self.fair else 0.0
         rates = [rate for name, rate in result.win_rate.items() if not self.sides or name in self.sides]
         moved = [Estimate(rate.value - shift, rate.low - shift, rate.high - shift) for rate in rates]
@@ -75,12 +78,13 @@ class Aim:
 
 
 def known_metric(name: str, scenarios: Sequence[Scenario]) -> Metric:
-    """A rule's own counts are known only from its events, so a few games are played before a name is refused."""
+    """A rule may make its events as it goes, so a few games are played before a name is refused."""
     name = _ALIASES.get(spelling(name), name)
     one_each = {scenario.system.name: scenario for scenario in scenarios}.values()
     labels = [resource.label for scenario in one_each for resource in scenario.system.resources]
     known = [metric for metric in METRICS.values() if metric.group != "Real games"]
     known += [counter(f"{label} {fate}") for label in labels for fate in ("gained", "spent", "wasted")]
+    known += [counter(label) for scenario in one_each for label in _counted(scenario)]
     try:
         return find_metric(name, known)
     except BadInput:
@@ -93,6 +97,14 @@ def known_metric(name: str, scenarios: Sequence[Scenario]) -> Metric:
                 runner.run([job])
             known += Playtest(quick, 0, job.totals).declared.values()
     return find_metric(name, known)
+
+
+def _counted(scenario: Scenario) -> list[str]:
+    """The counts of the events that the rule, its arena and the shared parts declare."""
+    names = [scenario.system.play_round.__module__, type(scenario.arena()).__module__]
+    names += [name for name in list(sys.modules) if name.startswith("turnsmith.parts.")]
+    declared = [value for name in names if name in sys.modules for value in vars(sys.modules[name]).values()]
+    return [event.counts for event in declared if isinstance(event, Event) and event.counts]
 
 
 def read_aims(texts: str | Sequence[str], scenario: Scenario) -> list[Aim]:

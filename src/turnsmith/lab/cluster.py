@@ -1,8 +1,10 @@
 """Workers on a Dask cluster. Tasks are plain data, with any house rule's text inside."""
 
 import logging
+import re
 import time
 import uuid
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any, Final
 
@@ -12,6 +14,7 @@ from turnsmith.lab.tasks import Part, Task, perform
 CONNECT_SECONDS: Final = 4
 DESERTED_SECONDS: Final = 60  # how long a run waits for a new worker once the last has gone
 _COUNT_EVERY: Final = 1.0
+_ADDRESS: Final = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})")
 
 
 class Cluster:
@@ -24,8 +27,9 @@ class Cluster:
             raise BadInput("--cluster needs Dask: pip install 'turnsmith[cluster]'.") from None
         self._dask: Any = distributed
         self.address = address
-        if not address.strip():
-            raise BadInput("Give the scheduler's address, as in --cluster tcp://127.0.0.1:8786.")
+        port = _ADDRESS.fullmatch(address)
+        if port is None or not 0 < int(port[1]) < 2**16:
+            raise BadInput(f"{quoted(address)} is not a scheduler's address, such as tcp://127.0.0.1:8786.")
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -68,7 +72,8 @@ class Cluster:
 
     def close(self) -> None:
         self._out.clear()
-        self._client.close(timeout=CONNECT_SECONDS)
+        with suppress(OSError):  # the scheduler may be gone
+            self._client.close(timeout=CONNECT_SECONDS)
 
     def _check_workers(self) -> None:
         try:

@@ -35,6 +35,13 @@ def check_writable(path: Path) -> None:
         raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
 
 
+def check_csv(path: Path) -> None:
+    """A slip such as `--csv fight.toml` must not cost a scenario."""
+    if path.is_file() and path.suffix.lower() != ".csv":
+        raise BadInput(f"{path} exists and is not a .csv file, so it is left alone. Give a name that ends in .csv.")
+    check_writable(path)
+
+
 def write_table(file: IO[str], header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     writer = csv.writer(file)
     writer.writerow(map(cell, header))
@@ -70,7 +77,7 @@ class GameRows:
     """A row for each game, in order. They wait on disk, since a rule's own counts add columns as they appear."""
 
     def __init__(self, path: Path) -> None:
-        check_writable(path)
+        check_csv(path)
         self.path = path
         self._spool = tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
         self._early: dict[int, list[dict[str, Any]]] = {}

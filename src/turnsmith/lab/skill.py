@@ -15,8 +15,7 @@ from turnsmith.lab.runner import Job, Progress, Runner, Stop, Stopped, checked_g
 from turnsmith.lab.variants import all_values, read_values, shown, with_bots
 
 LADDER: Final = ("random", "brawler", "tactician", "search")
-LADDER_GAMES: Final = 400
-POLICY_GAMES: Final = 1000
+DEFAULT_GAMES: Final = 1000
 OWN: Final = "auto"  # in place of a habit's value: the bot's own judgement
 _MOST_VALUES: Final = 40
 _USUAL_VALUES: Final = 8
@@ -134,7 +133,7 @@ def ladder(
     seed = checked_seed(seed)
     pairs = [(bot, below) for below, bot in itertools.pairwise(rungs)]
     with Runner(jobs, cluster, progress, stop) as runner:
-        matches = _play(runner, scenario, pairs, seed, LADDER_GAMES if games is None else games)
+        matches = _play(runner, scenario, pairs, seed, DEFAULT_GAMES if games is None else games)
         return Ladder(scenario, seed, list(matches.values()), runner.stopped, runner.timing())
 
 
@@ -154,7 +153,7 @@ def policies(
     Habits fixed in the first side's bot stay fixed for all.
     """
     seed = checked_seed(seed)
-    games = POLICY_GAMES if games is None else games
+    games = DEFAULT_GAMES if games is None else games
     two_sided = len(scenario.sides) == 2
     pairing = itertools.combinations if two_sided else itertools.permutations
     chosen = [

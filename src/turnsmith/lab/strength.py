@@ -13,6 +13,7 @@ from turnsmith.lab.runner import Runner
 from turnsmith.lab.variants import with_bots
 
 SEARCH_GAMES: Final = 200  # the search bot is hundreds of times slower
+_LEAST_GAMES: Final = 50
 _MANY_DRAWS: Final = 0.05
 _MUCH_MORE: Final = 1.25
 
@@ -124,7 +125,7 @@ def _levels(
             levels[bot] = dict(known)
             continue
         scenarios = {name: with_bots(run.scenario, [bot] * len(run.bots)) for name, run in known.items()}
-        count = min(games, SEARCH_GAMES) if bot.startswith("search") else games
+        count = min(games, max(_LEAST_GAMES, SEARCH_GAMES // len(known))) if bot.startswith("search") else games
         runs = play_all(runner, scenarios, first.seed, count, first.pace, any(run.rotated for run in known.values()))
         if len(runs) == len(known):
             levels[bot] = runs

@@ -18,6 +18,7 @@ from turnsmith.lab.aims import known_metric
 from turnsmith.lab.estimates import Totals
 from turnsmith.lab.metrics import HEADLINE, Metric, Pace
 from turnsmith.lab.results import Playtest
+from turnsmith.lab.rows import check_writable
 from turnsmith.lab.runner import Job, Progress, Runner, Stop, Stopped, checked_games, checked_seed
 from turnsmith.lab.tasks import fingerprint
 from turnsmith.lab.variants import Axes, described, read_axes, varied
@@ -143,6 +144,8 @@ class _Store:
 
     def __init__(self, path: Path | None, seed: int | None) -> None:
         self.path = path
+        if path is not None:
+            check_writable(path)
         self._lines = self._read(path) if path is not None and path.exists() else []
         self.seed = checked_seed(self._lines[-1]["seed"] if seed is None and self._lines else seed)
         self._kept = {line["key"]: line["totals"] for line in self._lines if line["seed"] == self.seed}
