@@ -3,7 +3,7 @@
 import math
 from typing import Any, Final, cast
 
-from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, Blow, attack
+from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, TO_HIT_DICE, Blow, attack
 from turnsmith.arenas.keys import AT, find_foe
 from turnsmith.engine.actions import ATTACK, MOVE, Action, Allowance
 from turnsmith.engine.actors import Unit
@@ -29,7 +29,7 @@ _MENU_FOES: Final = 3
 
 _CLAUSES: Final = [
     Clause(RULE, 'A model moves up to {move}", or attacks an enemy within {reach}" (as in Dagger Lords).'),
-    Clause(RULE, "An attack hits on {to_hit}+ on a d6. A hit rolls for damage: {damage}."),
+    Clause(RULE, "An attack hits on {to_hit}+ on {to_hit_dice}. A hit rolls for damage: {damage}."),
     Clause(RULE, "Each survivor regains {heal} HP once a round. The last side with a model standing wins."),
     Clause(HOUSE, 'The table is an open {table_size}" square. Sides start evenly spaced, {start_radius}" out.'),
     Clause(HOUSE, "Where action points count, an inch costs {inch_ap}, rounded up, and an attack {attack_ap}."),
@@ -41,8 +41,9 @@ class Skirmish(Arena):
         super().__init__()
         self.name = "skirmish"
         self.summary = "An open table: move, or attack an enemy in reach."
+        self.source = "Dagger Lords, prototype game 1"
         self.clauses = _CLAUSES
-        self.options = [SPEED, REACH, TO_HIT, DAMAGE, HEAL, SIZE, RADIUS, INCH_AP, ATTACK_AP]
+        self.options = [SPEED, REACH, TO_HIT, TO_HIT_DICE, DAMAGE, HEAL, SIZE, RADIUS, INCH_AP, ATTACK_AP]
         self.unit_keys = [AT, SPEED, REACH, TO_HIT, DAMAGE, ATTACK_AP]
         self.resources = [MOVE_BONUS, HIT_BONUS]
         self.has_units = True
@@ -60,7 +61,8 @@ class Skirmish(Arena):
         unit.max_hp = unit.stat(HP)
         unit.move = game.stat(unit, SPEED)
         unit.reach = game.stat(unit, REACH)
-        unit.kit = Blow(game.stat(unit, TO_HIT), game.stat(unit, DAMAGE), game.stat(unit, ATTACK_AP))
+        to_hit, damage, cost = game.stat(unit, TO_HIT), game.stat(unit, DAMAGE), game.stat(unit, ATTACK_AP)
+        unit.kit = Blow(to_hit, damage, cost, game.rule(TO_HIT_DICE))
 
     def place(self, game: Game, unit: Unit) -> None:
         self._stand(game, unit, 0.0, 1)

@@ -23,7 +23,7 @@ from turnsmith.engine.scenario import Scenario
 from turnsmith.engine.simulate import Simulate
 from turnsmith.engine.table import Table
 
-BUDGET: Final = Option("budget", 60, "Imagined games for each decision.", low=8, high=100_000)
+BUDGET: Final = Option("budget", 300, "The most imagined games for one decision.", low=8, high=100_000)
 HORIZON: Final = Option(
     "horizon", 0, "Rounds imagined after this one. A game without units is imagined to its end.", low=0, high=1000
 )
@@ -31,8 +31,11 @@ HABITS: Final[list[Option[Any]]] = [BUDGET, HORIZON]
 
 BotMaker = Callable[[Scenario, str], Bot]
 
-_LEAST_TRIES: Final = 8  # of an option, which limits how many options a budget can weigh
-_DOUBT: Final = 1.5  # standard errors by which an option must beat the tactician's own
+_LEAST_TRIES: Final = 6  # of an option, which limits how many options a budget can weigh
+# An option's lead over the tactician's own, in standard errors: to stay in the race, to win it, to win it early.
+_HOPE: Final = -0.6
+_DOUBT: Final = 1.3
+_SURE: Final = 3.0
 
 
 class _Imagined(Bot):
@@ -189,7 +192,7 @@ class Search(Bot):
         return actions[self._best(game, unit, ACT, keys, 0)]
 
     def _best(self, game: Game, who: Actor, ask: Ask, actions: list[str], usual: int) -> int:
-        """Successive halving. Every option meets the same dice, and is scored against the usual one."""
+        """A race: every option meets the same dice, is scored against the usual one, and drops out if it lags."""
         if self.past is None or game.arena.endless:
             return usual
         if self._world is not None:
@@ -200,22 +203,25 @@ class Search(Bot):
         gains = [0.0] * len(actions)
         squares = [0.0] * len(actions)
         seed = self.stream.below(1 << 30)
-        stages = 1 if len(rivals) < 2 else 2 if len(rivals) < 5 else 3
+        left = self.budget
         tries = 0
-        for stage in range(stages if rivals else 0):
-            if stage:
-                rivals = rivals[: (len(rivals) + 1) // 2]
-            for _ in range(max(2, self.budget // stages // (len(rivals) + 1))):
-                tries += 1
-                base = self._imagine(game, who, ask, usual, actions[usual], seed, tries)
-                for index in rivals:
-                    gain = self._imagine(game, who, ask, index, actions[index], seed, tries) - base
-                    gains[index] += gain
-                    squares[index] += gain * gain
-            rivals.sort(key=lambda index: -gains[index])
-        if rivals and gains[rivals[0]] > _DOUBT * math.sqrt(squares[rivals[0]]):
-            return rivals[0]
-        return usual
+        while rivals and left > len(rivals):
+            tries += 1
+            left -= len(rivals) + 1
+            base = self._imagine(game, who, ask, usual, actions[usual], seed, tries)
+            for index in rivals:
+                gain = self._imagine(game, who, ask, index, actions[index], seed, tries) - base
+                gains[index] += gain
+                squares[index] += gain * gain
+            if tries >= _LEAST_TRIES:
+                rivals = [index for index in rivals if gains[index] > _HOPE * math.sqrt(squares[index])]
+                if len(rivals) == 1 and gains[rivals[0]] > _SURE * math.sqrt(squares[rivals[0]]):
+                    break
+        best = usual
+        for index in rivals:
+            if gains[index] > max(gains[best], _DOUBT * math.sqrt(squares[index])):
+                best = index
+        return best
 
     def _imagine(self, game: Game, who: Actor, ask: Ask, index: int, action: str, seed: int, number: int) -> float:
         past = self.past

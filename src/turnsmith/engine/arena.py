@@ -27,6 +27,7 @@ class Arena:
     def __init__(self) -> None:
         self.name = "none"
         self.summary = "No units: the rule is the whole game."
+        self.source = ""  # whose published rules it plays: under any other game, they are house rules
         self.clauses: list[Clause] = []
         self.options: list[Option[Any]] = []
         self.unit_keys: list[Option[Any]] = []

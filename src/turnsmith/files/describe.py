@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from turnsmith.bots.catalogue import BOTS, bot_names, habits_of
+from turnsmith.engine.arena import Arena
 from turnsmith.engine.game import Game
 from turnsmith.engine.options import HOUSE, Option, written
 from turnsmith.engine.scenario import CORE_UNIT_KEYS, Scenario, written_all
@@ -51,11 +52,12 @@ def describe_system(system: System) -> Json:
             }
             for name in bot_names(system)
         ],
-        "arenas": [] if system.arena == "none" else [describe_arena(name) for name in catalogue.ARENAS],
+        "arenas": [] if system.arena == "none" else [describe_arena(name, system) for name in catalogue.ARENAS],
     }
 
 
-def describe_arena(name: str) -> Json:
+def describe_arena(name: str, system: System | None = None) -> Json:
+    """With `system`, the standings are those that the arena's rules have in that game."""
     make = catalogue.find_arena(name)
     arena = make()
     defaults = {option.key: option.default for option in arena.options}
@@ -63,9 +65,9 @@ def describe_arena(name: str) -> Json:
     return {
         "name": arena.name,
         "summary": arena.summary,
-        "rules": _clauses(blank.filled(arena.clauses)),
-        "options": _options(arena.options),
-        "unit_keys": _options([*CORE_UNIT_KEYS, *arena.unit_keys]),
+        "rules": _lent(_clauses(blank.filled(arena.clauses)), arena, system),
+        "options": _lent(_options(arena.options), arena, system),
+        "unit_keys": _lent(_options([*CORE_UNIT_KEYS, *arena.unit_keys]), arena, system),
     }
 
 
@@ -73,8 +75,8 @@ def describe_scenario(scenario: Scenario) -> Json:
     """The scenario as understood. `scenario` is the same again as a file would hold it."""
     system, game = scenario.system, Game(scenario)
     arena = game.arena
-    declared = {option.key: option for option in [*arena.options, *system.options]}
-    options = _options(declared.values(), system)
+    declared = [*_lent(_options(arena.options), arena, system), *_options(system.options, system)]
+    options = list({option["key"]: option for option in declared}.values())
     for option in options:
         option["value"] = written(scenario.rules[option["key"]])
         option["changed"] = option["value"] != option["default"]
@@ -85,7 +87,7 @@ def describe_scenario(scenario: Scenario) -> Json:
         "system": _heading(system),
         "arena": arena.name,
         "max_rounds": scenario.max_rounds,
-        "rules": _clauses(scenario.clauses(), system) + _clauses(scenario.filled(arena.clauses)),
+        "rules": _clauses(scenario.clauses(), system) + _lent(_clauses(scenario.filled(arena.clauses)), arena, system),
         "options": options,
         "sides": [
             {
@@ -146,6 +148,13 @@ def _heading(system: System) -> Json:
 def _standing(declared: str, system: System | None) -> str:
     """Nothing in a copy that someone may have changed can be vouched for as the designer's."""
     return HOUSE if system is not None and system.source.startswith(DERIVED) else declared
+
+
+def _lent(entries: list[Json], arena: Arena, system: System | None) -> list[Json]:
+    """One designer's combat rules are only a stand-in under another's turn order."""
+    if system is None or (arena.source and arena.source == system.source):
+        return entries
+    return [{**entry, "standing": HOUSE} for entry in entries]
 
 
 def _clauses(clauses: Iterable[Clause], system: System | None = None) -> list[Json]:
