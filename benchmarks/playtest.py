@@ -44,6 +44,7 @@ def command(games: int, jobs: int, *flags: str) -> tuple[float, float]:
 
 def cpu_rate(bot: str, games: int) -> float:
     scenario = load("dagger-lords", bots=bot)
+    playtest(scenario, 50, 1, 1)  # imports and solved strategies are a fixed cost, which the whole command shows
     start = time.process_time()
     playtest(scenario, games, 1, 1)
     return games / (time.process_time() - start)
