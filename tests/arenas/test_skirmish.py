@@ -4,7 +4,7 @@ import pytest
 from support import Script, fight
 
 from turnsmith.engine.table import Table
-from turnsmith.errors import IllegalAnswer
+from turnsmith.errors import BadInput, IllegalAnswer
 from turnsmith.files.scenarios import load
 
 
@@ -50,3 +50,16 @@ def test_a_units_own_numbers_replace_the_arenas():
 
 def test_the_menu_closes_to_an_inch_inside_reach():
     assert "move:6.0,12.0" in facing(5).options
+
+
+@pytest.mark.parametrize("arena", ["skirmish", "dungeon"])
+@pytest.mark.parametrize(("face", "hp"), [(11, 9), (12, 7)])
+def test_the_dice_to_hit_are_an_option(arena, face, hp):
+    sides = {"Red": [{"name": "Ann", "at": [2, 2]}], "Blue": [{"name": "Bob", "at": [3, 2], "hp": 9}]}
+    game = Script(fight("igougo", sides, arena, to_hit_dice="d20", to_hit=12, damage=2)).roll(6, 1)
+    assert game.answer("attack:Bob").roll(face).unit("Bob").hp == hp
+
+
+def test_a_number_to_hit_that_the_dice_never_reach_is_refused():
+    with pytest.raises(BadInput, match=r"to_hit is 7, which 1?d6 never reaches"):
+        facing(1, to_hit=7)

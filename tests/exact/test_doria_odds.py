@@ -8,12 +8,14 @@ import pytest
 from support import Script, fight
 from typer.testing import CliRunner
 
+from turnsmith.arenas.combat import Blow
 from turnsmith.cli.main import app
 from turnsmith.errors import BadInput, IllegalAnswer, TooLarge
-from turnsmith.exact.doria import plan_odds, weapon_odds
+from turnsmith.exact.doria import damage_chances, plan_odds, weapon_odds
 from turnsmith.exact.hint_topics.doria import hints
 from turnsmith.files.journals import start_game
 from turnsmith.files.scenarios import load
+from turnsmith.rules import d6
 
 DAGGER = {"name": "Dagger", "cost": 9, "damage": "d4", "to_hit": 3}
 
@@ -137,3 +139,7 @@ def test_the_commands():
     costs = json.loads(run("weapons", "--unit", "warrior", "--cost", "25", "--damage", "3", "--json"))["costs"]
     assert [(row["attacks"], row["damage"]) for row in costs] == [("101/100", "101/50")]
     assert "Firebolt" in run("weapons")
+
+
+def test_the_odds_of_a_blow_follow_the_dice_to_hit():
+    assert damage_chances(Blow(10, "3", 9, 2 * d6), bonus=1) == {0: Fraction(26, 36), 3: Fraction(10, 36)}

@@ -238,3 +238,18 @@ def test_the_tactician_keeps_the_turn_only_when_it_can_strike():
     assert bot_answer(start("popcorn").roll(6, 1), "tactician") < 2
     assert bot_answer(start("popcorn").roll(6, 1), "tactician:pick=foes") >= 2
     assert bot_answer(Script(fight("popcorn", TWO_EACH)).roll(6, 1), "tactician") >= 2
+
+
+@pytest.mark.parametrize(("failures", "next_to_test"), [(2, "X"), (4, "B")])
+def test_the_numbers_of_a_risk_are_options(failures, next_to_test):
+    rules = {"max_risk": 4, "risk_sides": 10, "risk_quality": 8, "risk_failures": failures}
+    game = start("roll-to-activate", {"Red": ["A", "B"], "Blue": ["X"]}, hosted=True, test="risk", **rules)
+    game.roll(6, 1).answer("A", 4).roll((8, 7, 6, 5)).answer("Attack")
+    assert game.asked == [next_to_test]
+
+
+@pytest.mark.parametrize(("test", "most"), [("single", 12), ("risk", 6)])
+def test_a_quality_that_no_roll_reaches_is_pointed_out(test, most):
+    sides = {"Red": [{"name": "A", "quality": most}], "Blue": [{"name": "X", "quality": most + 1}]}
+    table = start("roll-to-activate", sides, test=test).table
+    assert [warning.split(":")[0] for warning in table.system.check(table)] == ["X can never act"]

@@ -101,7 +101,7 @@ def test_the_countdown_gives_each_action_to_whoever_has_most():
     game = start(DUEL, order="countdown", ordered="unit", budget="points", points="d6", attack_cost=2).roll(6, 3)
     acts(game, "A", "A", "X", "A", doing="Attack")
     assert game.options == [key for key in game.options if "attack" not in key]
-    assert acts(game, "X", doing="Move").question.ask == "for-points"
+    assert acts(game, "X", doing="Move").question.ask == "action-points"
 
 
 def test_the_order_may_be_redone_whenever_play_passes():

@@ -227,7 +227,7 @@ def test_a_bonus_to_hit_lasts_one_turn():
 
 def test_a_reroll_saves_a_miss():
     script = start_play(with_bonus(FIRE)).answer("attack:Scout").roll(1).answer("yes").roll(4, 4)
-    assert (script.unit("Scout").hp, held(script, "Red", "re-rolls")) == (98, 1)
+    assert (script.unit("Scout").hp, held(script, "Red", "rerolls")) == (98, 1)
 
 
 def test_more_movement():
@@ -365,3 +365,20 @@ def test_the_big_battle_has_two_hundred_a_side_in_one_command():
     table = simulation(scenario).play(1, 0)
     assert Counter(unit.side.name for unit in table.roster) == {"Red": 200, "Blue": 200}
     assert sum(unit.hp for unit in table.units) < 1200
+
+
+@pytest.mark.parametrize(("rules", "cap"), [({}, 10), ({"target_cap": 3}, 15)])
+def test_the_cap_on_the_target_is_an_option(rules, cap):
+    assert max(map(int, game(platoon(), **rules).options)) == cap
+
+
+@pytest.mark.parametrize(("adds", "bonus_actions"), [(0, 2), (1, 4), (2, 6)])
+def test_the_rating_and_what_a_twelve_adds_are_options(adds, bonus_actions):
+    script = check(game(platoon(), platoon_rating=3, twelve_adds=adds), 10, 12, 12, 10)
+    assert held(script, "HQ", "bonus-actions") == bonus_actions
+
+
+def test_at_a_real_table_a_reroll_is_marked_off_by_hand():
+    script = check(game(platoon(), hosted=True), 10, 11, 11).answer(FIRE)
+    script.game.edit({"edit": "command", "command": "use-reroll", "target": "side:Red"})
+    assert held(script, "Red", "rerolls") == 1

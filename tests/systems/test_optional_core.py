@@ -233,11 +233,11 @@ def test_the_edge_passes_down_and_the_order_holds_when_the_primary_falls():
 
 
 def test_the_director_hands_over_the_edge_and_nobody_loses_a_turn():
-    game = command(trio().answer("Ann", "pass"), "take-edge", "team:2:Green")
+    game = command(trio().answer("Ann", "pass"), "hand-edge", "team:2:Green")
     assert game.asked == ["Gil"]
     game.answer("pass")
     with pytest.raises(IllegalAnswer):
-        command(game, "take-edge", "team:2:Green")
+        command(game, "hand-edge", "team:2:Green")
     finish_series(game)
     assert [event["who"] for event in game.events("decision") if event["who"].startswith("unit")] == [
         f"unit:{name}" for name in ("Ann", "Gil", "Amy", "Bob")

@@ -11,6 +11,7 @@ from turnsmith.engine.notation import dice
 from turnsmith.engine.options import HOUSE, RULE, Option
 from turnsmith.engine.table import Table
 from turnsmith.errors import BadInput, quoted
+from turnsmith.parts.rolls import highest_roll
 
 
 def read_damage(value: Any) -> Any:
@@ -27,7 +28,8 @@ def read_damage(value: Any) -> Any:
 
 
 _FACE: Final = Option("damage", 0, "", low=0)
-TO_HIT: Final = Option("to_hit", 4, "The least on a d6 that hits.", RULE, low=1, high=6)
+TO_HIT: Final = Option("to_hit", 4, "The least roll that hits.", RULE, low=1, high=1000)
+TO_HIT_DICE: Final = Option("to_hit_dice", d6, "What an attack rolls to hit.", RULE)
 DAMAGE: Final[Option[Any]] = Option(
     "damage",
     [0, 0, 0, 1, 1, 3],
@@ -44,9 +46,12 @@ GLANCE: Final = Event("glance", "{who} hits, but does no harm")
 
 
 class Blow:
-    """One way of attacking. `damage` is as `read_damage` returns it."""
+    """One way of attacking. `test` is what it rolls to hit, and `damage` is as `read_damage` returns it."""
 
-    def __init__(self, to_hit: int, damage: Any, cost: int) -> None:
+    def __init__(self, to_hit: int, damage: Any, cost: int, test: Dice = d6) -> None:
+        if to_hit > highest_roll(test):
+            raise BadInput(f"to_hit is {to_hit}, which {test} never reaches. Lower it, or change to_hit_dice.")
+        self.test = test
         self.to_hit = to_hit
         self.cost = cost
         self.by_face: list[int] = list(damage) if isinstance(damage, list) else []
@@ -60,10 +65,10 @@ def attack(table: Table, attacker: Unit, target: Unit, blow: Blow) -> None:
 def roll_attack(table: Table, attacker: Unit, target: Unit, blow: Blow) -> int:
     """The damage rolled. A miss or a harmless hit is told here, and is 0."""
     needed = blow.to_hit - attacker.side.has(HIT_BONUS) if attacker.side.pool else blow.to_hit
-    if table.roll(attacker, d6, _TO_HIT) < needed:
+    if table.roll(attacker, blow.test, _TO_HIT) < needed:
         second_chance = table.system.second_chance
         again = second_chance is not None and second_chance(table, attacker)
-        if not again or table.roll(attacker, d6, _TO_HIT) < needed:
+        if not again or table.roll(attacker, blow.test, _TO_HIT) < needed:
             table.event(MISS, attacker, 0, target)
             return 0
     rolled = table.roll(attacker, blow.dice, _FOR_DAMAGE)

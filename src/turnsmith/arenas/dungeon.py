@@ -3,7 +3,7 @@
 from typing import Any, Final
 
 from turnsmith.arenas import dungeon_items as items
-from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT
+from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, TO_HIT_DICE
 from turnsmith.arenas.dungeon_grid import FAR, FLOOR, STARTS, Grid, grid_of, read_map
 from turnsmith.arenas.dungeon_layout import Layout, draw_map, square_of
 from turnsmith.arenas.dungeon_walks import JUMP, Walker, route, standing
@@ -30,6 +30,7 @@ from turnsmith.engine.scenario import HP
 from turnsmith.engine.system import Clause
 from turnsmith.engine.table import Table
 from turnsmith.errors import IllegalAnswer, quoted
+from turnsmith.parts.standings import borrowed
 
 MAP: Final[Option[str]] = Option(
     "map",
@@ -51,7 +52,7 @@ _CLAUSES: Final = [
     Clause(HOUSE, "One unit stands on a square. It walks through friends but not enemies, up to {move} squares in one "
            "action, or jumps one pit in a straight line."),
     Clause(HOUSE, "An attack needs its target in range, with no wall between; any weapon reaches over one pit. Unless "
-           "the weapon says otherwise it hits on {to_hit}+ on a d6 and deals {damage}."),
+           "the weapon says otherwise it hits on {to_hit}+ on {to_hit_dice} and deals {damage}."),
     Clause(HOUSE, "Armour comes off a weapon's damage, not a spell's, and wears down by 1 each time. A repair makes it "
            "whole. A point of it weighs {armour_weight}. A potion heals {potion_heals}."),
     Clause(HOUSE, "A treasure square is searched once, by a unit on it. A full search always finds loot, and a quick "
@@ -71,11 +72,13 @@ class Dungeon(Arena):
         self.summary = "A square grid with walls, pits and treasure; weapons, spells, potions and armour."
         self.clauses = _CLAUSES
         self.options = [
-            MAP, DIAGONALS, SPEED, REACH, TO_HIT, DAMAGE, WALK_AP, JUMP_AP, ATTACK_AP, items.SEARCH_AP,
-            items.GLANCE_AP, items.GLANCE_FINDS, items.POTION_AP, items.POTION_HEALS, items.REPAIR_AP,
+            MAP, DIAGONALS, SPEED, REACH, *borrowed([TO_HIT, TO_HIT_DICE, DAMAGE]), WALK_AP, JUMP_AP, ATTACK_AP,
+            items.SEARCH_AP, items.GLANCE_AP, items.GLANCE_FINDS, items.POTION_AP, items.POTION_HEALS, items.REPAIR_AP,
             items.ARMOUR_WEIGHT, items.LOOT,
         ]  # fmt: skip
-        self.unit_keys = [AT, SPEED, REACH, TO_HIT, DAMAGE, ATTACK_AP, WEAPONS, SPELLS, items.WORN, items.STOCK]
+        self.unit_keys = [
+            AT, SPEED, REACH, *borrowed([TO_HIT, DAMAGE]), ATTACK_AP, WEAPONS, SPELLS, items.WORN, items.STOCK,
+        ]  # fmt: skip
         self.resources = [items.ARMOUR, items.POTIONS, items.GOLD, MOVE_BONUS, HIT_BONUS]
         self.has_units = True
         self.layout = _NOWHERE

@@ -11,7 +11,7 @@ from turnsmith.engine.events import Event
 from turnsmith.engine.game import Game
 from turnsmith.engine.options import HOUSE, RULE, Option
 from turnsmith.engine.table import Table
-from turnsmith.parts.monsters import LOAD
+from turnsmith.parts.weight import LOAD
 
 SEARCH: Final = "search"
 GLANCE: Final = "glance"

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, Final, cast
 
-from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, Blow
+from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, TO_HIT_DICE, Blow
 from turnsmith.engine.actions import ATTACK, Action
 from turnsmith.engine.actors import Unit
 from turnsmith.engine.dice import Dice
 from turnsmith.engine.game import Game
 from turnsmith.engine.options import Option, spelling
 from turnsmith.errors import BadInput, IllegalAnswer, near_miss, quoted
+from turnsmith.parts.rolls import rough_chance, typical_roll
 
 _NAME: Final = Option("name", "", "")
 _COST: Final = Option("cost", 1, "", low=1, high=1000)
@@ -68,13 +69,13 @@ SPELLS: Final[Option[Any]] = Option("spells", [], "As weapons, but armour does n
 class Weapon(Blow):
     """`name` is empty for the plain attack of a unit that lists no weapons."""
 
-    def __init__(self, name: str, to_hit: int, damage: Any, cost: int, squares: int, spell: bool) -> None:
-        super().__init__(to_hit, damage, cost)
+    def __init__(self, name: str, test: Dice, to_hit: int, damage: Any, cost: int, squares: int, spell: bool) -> None:
+        super().__init__(to_hit, damage, cost, test)
         self.name = name
         self.range = squares
         self.spell = spell
-        self.chance = (7 - to_hit) / 6
-        self.typical = sum(self.by_face) / len(self.by_face) if self.by_face else _typical(self.dice)
+        self.chance = rough_chance(test, to_hit)
+        self.typical = sum(self.by_face) / len(self.by_face) if self.by_face else max(0.0, typical_roll(self.dice))
 
     def worth(self, armour: int) -> float:
         """Roughly the damage of one attack, for choosing between weapons."""
@@ -85,9 +86,11 @@ class Weapon(Blow):
 def arm(game: Game, unit: Unit, reach: int) -> list[Weapon]:
     """What a weapon leaves unsaid is as for the unit's plain attack."""
     to_hit, damage, cost = game.stat(unit, TO_HIT), game.stat(unit, DAMAGE), game.stat(unit, ATTACK_AP)
+    test = game.rule(TO_HIT_DICE)
     weapons = [
         Weapon(
             entry["name"],
+            test,
             entry.get("to_hit", to_hit),
             entry.get("damage", damage),
             entry.get("cost", cost),
@@ -101,7 +104,7 @@ def arm(game: Game, unit: Unit, reach: int) -> list[Weapon]:
     for weapon in weapons:
         if names.count(weapon.name.casefold()) > 1:
             raise BadInput(f"{unit.name} has both a weapon and a spell called {quoted(weapon.name)}.")
-    return weapons or [Weapon("", to_hit, damage, cost, reach, False)]
+    return weapons or [Weapon("", test, to_hit, damage, cost, reach, False)]
 
 
 def weapons_of(unit: Unit) -> list[Weapon]:
@@ -142,10 +145,3 @@ def attack_label(unit: Unit, weapon: str, target: Unit) -> str:
     return (
         f"cast {weapon} at {target.name}" if weapon_named(unit, weapon).spell else f"attack {target.name} with {weapon}"
     )
-
-
-def _typical(dice: Dice) -> float:
-    total = float(dice.bonus)
-    for term in dice.terms:
-        total += term.sign * term.kept * (term.sides + 1) / 2
-    return max(0.0, total)

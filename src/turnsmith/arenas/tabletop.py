@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, attack
+from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, TO_HIT_DICE, attack
 from turnsmith.arenas.gear import (
     SPELLS,
     WEAPONS,
@@ -27,6 +27,7 @@ from turnsmith.engine.streams import Stream
 from turnsmith.engine.system import Clause
 from turnsmith.engine.table import Table
 from turnsmith.errors import BadInput, IllegalAnswer, quoted
+from turnsmith.parts.standings import borrowed
 
 _NAME: Final = Option("name", "", "")
 _COST: Final = Option("cost", 1, "", low=1, high=1000)
@@ -70,10 +71,11 @@ class Tabletop(Arena):
             Clause(
                 HOUSE, "A unit's buttons, weapons and spells are its saved actions. Any other cost can be typed in."
             ),
-            Clause(HOUSE, "Simulated, everyone is in reach: an attack hits on {to_hit}+ and deals {damage}."),
+            Clause(HOUSE, "Simulated, everyone is in reach: an attack hits on {to_hit}+ on {to_hit_dice}."),
+            Clause(HOUSE, "Only when simulated, a hit deals {damage} and survivors regain {heal} HP a round."),
         ]
-        self.options = [TO_HIT, DAMAGE, HEAL, ATTACK_AP, MOVE_AP]
-        self.unit_keys = [BUTTONS, WEAPONS, SPELLS, TO_HIT, DAMAGE, ATTACK_AP]
+        self.options = [*borrowed([TO_HIT, TO_HIT_DICE, DAMAGE, HEAL]), ATTACK_AP, MOVE_AP]
+        self.unit_keys = [BUTTONS, WEAPONS, SPELLS, *borrowed([TO_HIT, DAMAGE]), ATTACK_AP]
         self.resources = [MOVE_BONUS, HIT_BONUS]
         self.has_units = True
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from turnsmith.arenas import dungeon_items as items
-from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, Blow
+from turnsmith.arenas.combat import ATTACK_AP, DAMAGE, TO_HIT, TO_HIT_DICE, Blow
 from turnsmith.arenas.dungeon import JUMP_AP, WALK_AP
 from turnsmith.arenas.gear import arm
 from turnsmith.arenas.skirmish import INCH_AP
@@ -19,7 +19,7 @@ from turnsmith.engine.table import Table
 from turnsmith.errors import BadInput, TooLarge, near_miss, quoted
 from turnsmith.exact.dice import distribution
 from turnsmith.exact.figures import fraction
-from turnsmith.parts.monsters import FIXED_AP
+from turnsmith.parts import monsters
 from turnsmith.systems import doria as rule
 
 DAGGER = 9  # the one weapon whose cost the designer gives
@@ -148,10 +148,10 @@ def plan_odds(
     """
     table = _opening(scenario)
     character = _character(table, unit)
-    groups = [("Monsters", int(FIXED_AP.check(value))) for value in against]
+    groups = [("Monsters", int(monsters.FIXED_AP.check(value))) for value in against]
     if not against:
-        foes = [group[0] for group in rule.groups(table) if group[0].side is not character.side]
-        groups = [(monster.copy_of, rule.value_of(table, monster)) for monster in foes]
+        foes = [group[0] for group in monsters.groups(table) if group[0].side is not character.side]
+        groups = [(monster.copy_of, monsters.value_of(table, monster)) for monster in foes]
     return PlanOdds(table, character.name, _ip(table, character, ip), read_plan(table, character, plan), groups)
 
 
@@ -167,11 +167,12 @@ def weapon_odds(
     character = _character(table, unit)
     points = _ip(table, character, ip)
     dealt = table.stat(character, DAMAGE) if damage is None else DAMAGE.check(damage)
+    to_hit, test = table.stat(character, TO_HIT), table.rule(TO_HIT_DICE)
     by_cost = [
-        Yield(table, character.name, "", points, Blow(table.stat(character, TO_HIT), dealt, ATTACK_AP.check(cost)))
+        Yield(table, character.name, "", points, Blow(to_hit, dealt, ATTACK_AP.check(cost), test))
         for cost in costs or WEAPON_COSTS
     ]
-    one_of_each = {id(other.stats): other for other in reversed(rule.characters(table))}
+    one_of_each = {id(other.stats): other for other in reversed(monsters.characters(table))}
     carried = [
         Yield(table, other.name, weapon.name or "Attack", _ip(table, other, ip if other is character else None), weapon)
         for other in ([character] if unit else sorted(one_of_each.values(), key=lambda other: other.index))
@@ -194,10 +195,11 @@ def points_rolled(game: Game, ip: int) -> dict[int, Fraction]:
 
 def damage_chances(blow: Blow, armour: int = 0, bonus: int = 0) -> dict[int, Fraction]:
     """What one attack deals, a miss being 0."""
-    hits = Fraction(min(6, max(0, 7 - blow.to_hit + bonus)), 6)
-    rolled = distribution(blow.dice)
-    if rolled.cut_off:
-        raise TooLarge(f"{blow.dice} has too many totals for exact odds. Estimate them with `turnsmith playtest`.")
+    tested, rolled = distribution(blow.test), distribution(blow.dice)
+    if tested.cut_off or rolled.cut_off:
+        dice = blow.test if tested.cut_off else blow.dice
+        raise TooLarge(f"{dice} has too many totals for exact odds. Estimate them with `turnsmith playtest`.")
+    hits = sum((chance for total, chance in tested.chances().items() if total + bonus >= blow.to_hit), Fraction(0))
     chances = {0: 1 - hits}
     for total, chance in rolled.chances().items():
         dealt = max(0, (blow.by_face[total - 1] if blow.by_face else total) - armour)
@@ -303,7 +305,7 @@ def _opening(scenario: Scenario) -> Table:
 
 
 def _character(game: Game, name: str | None) -> Unit:
-    characters = rule.characters(game)
+    characters = monsters.characters(game)
     if not characters:
         raise BadInput("The scenario has no characters: every unit has a fixed_ap.")
     for character in characters:

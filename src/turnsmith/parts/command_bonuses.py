@@ -11,7 +11,7 @@ from turnsmith.rules import (
 Bonus = tuple[str, str, int]  # name, effect, amount
 
 REROLLS: Final = Resource(
-    "re-rolls", "re-rolls", "Missed attacks that the force may roll again this turn", one="re-roll"
+    "rerolls", "re-rolls", "Missed attacks that the force may roll again this turn", one="re-roll"
 )
 
 _HELD_AS: Final = {"reroll": REROLLS, "move": MOVE_BONUS, "hit": HIT_BONUS, "first": FIRST}
@@ -70,9 +70,9 @@ MENU: Final[Option[Any]] = Option(
 )
 
 USE_REROLL: Final = Ask(
-    "re-roll", "{who} missed. Use a re-roll? The force has {about}.", lambda use: "Re-roll" if use else "Keep the miss"
+    "reroll", "{who} missed. Use a re-roll? The force has {about}.", lambda use: "Re-roll" if use else "Keep the miss"
 )
-REROLLED: Final = Event("re-roll", "{who} uses a re-roll")
+REROLLED: Final = Event("reroll", "{who} uses a re-roll", counts="re-rolls")
 # An event for each effect, so that a playtest says which bonuses are bought.
 _BOUGHT: Final = {
     "reroll": Event("bonus-reroll", "{who} calls {detail}: more re-rolls", counts="re-roll bonuses"),
@@ -157,4 +157,4 @@ def _mark_reroll(table: Table, side: Any) -> None:
 
 
 # At a real table the attack is not rolled here, so its re-roll is marked off by hand.
-MARK_REROLL: Final = Command("use-re-roll", "Use a re-roll", _with_rerolls, _mark_reroll, by_owner=True)
+MARK_REROLL: Final = Command("use-reroll", "Use a re-roll", _with_rerolls, _mark_reroll, by_owner=True)

@@ -18,7 +18,7 @@ def element_row(game: Game, unit: Unit, depth: int = 0, note: str = "") -> Row:
     return Row(unit, note, value=unit.turns, depth=depth, state=state, tags=tags)
 
 
-def order_panel(game: Game) -> Panel:
+def sides_panel(game: Game) -> Panel:
     """The sides in the order of the dice-off, or as listed until it is rolled."""
     rows = order_rows(game) if game.current is not None else [Row(side) for side in game.living_sides()]
     for row in rows:
@@ -41,7 +41,7 @@ def force_panels(game: Game) -> list[Panel]:
         Panel(LIST, side.name, [element_row(game, unit) for unit in side.units], "tokens")
         for side in game.living_sides()
     ]
-    return [order_panel(game), *forces]
+    return [sides_panel(game), *forces]
 
 
 def tree_panel(game: Game, tree: Tree, side: Side, notes: dict[Unit, str]) -> Panel:

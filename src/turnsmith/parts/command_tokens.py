@@ -31,7 +31,7 @@ EXHAUSTED_ACTIVATIONS: Final = Option(
 )
 REST_SHEDS: Final = Option("rest_sheds", 1, "Fatigue shed in a turn without activations.", HOUSE, low=0, high=100)
 TOKEN_OPTIONS: Final[list[Option[Any]]] = [
-    ACTIVATIONS, ONE_ACTION, SURPLUS, SURPLUS_FATIGUE, FATIGUE_RULE, EXHAUSTED_AT, EXHAUSTED_ACTIVATIONS, REST_SHEDS,
+    ONE_ACTION, SURPLUS, SURPLUS_FATIGUE, FATIGUE_RULE, EXHAUSTED_AT, EXHAUSTED_ACTIVATIONS, REST_SHEDS,
 ]  # fmt: skip
 TOKEN_CLAUSES: Final = [
     Clause(RULING, "Surplus tokens must be placed, at {surplus_fatigue} fatigue each, unless the option surplus lets "

@@ -1,24 +1,12 @@
 """The Optional System's stats: focus dice, each Team's primary, and the scene that says which stat counts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping  # noqa: I001
 from typing import Any, Final
 
+from turnsmith.parts.tracker import tracker_rows
 from turnsmith.rules import (
-    HOUSE,
-    INFERRED,
-    RULE,
-    RULING,
-    Actor,
-    BadInput,
-    Command,
-    Dice,
-    Event,
-    Game,
-    Option,
-    Table,
-    Unit,
-    die,
-    near_miss,
+    HOUSE, INFERRED, LIST, RULE, RULING, Actor, BadInput, Clause, Command, Dice, Event, Game, Option, Panel, Table,
+    Unit, die, near_miss,
 )  # fmt: skip
 
 STATS: Final = {"body": "Body, for speed", "sense": "Sense, for noticing", "mind": "Mind, for anticipation"}
@@ -55,6 +43,9 @@ SCENE_LENGTH: Final = Option(
 )
 BASE_DIE: Final = Option("base_die", die(20, True), "What every roll of a stat starts from.", INFERRED)
 FOCUS_DIE: Final = Option("focus_die", die(12, True), "What each focus die adds to the roll.", INFERRED)
+ROLL_CLAUSE: Final = Clause(
+    INFERRED, "A roll is {base_die}, plus {focus_die} for each focus die. A die marked ! explodes on its top face."
+)
 
 SCENE: Final = Event("scene", "A scene begins, and the Director names {detail}")
 NAMED: Final = Event("primary", "{who} is named primary of {other}, from the next time that Teams are ranked")
@@ -108,6 +99,14 @@ def primary_of(game: Game, team: Actor) -> Unit:
 
 def stat_roll(game: Game, unit: Unit) -> Dice:
     return game.rule(BASE_DIE) + focus_of(game, unit) * game.rule(FOCUS_DIE)
+
+
+def rolled_panels(game: Game) -> list[Panel]:
+    """The Tracker, with what each Team rolled."""
+    rows = tracker_rows(game)
+    for row in rows:
+        row.value = game.state.get("rolled", {}).get(row.who)
+    return [Panel(LIST, f"Tracker: {scene_stat(game).capitalize()}", rows, "rolled")]
 
 
 def missing_focus(game: Game) -> list[str]:

@@ -20,7 +20,7 @@ TIE_RULES: Final = {
     "enemies": "the players' enemies go first",
 }
 
-WHO_WINS_TIE: Final = Ask("who-wins-tie", "These are tied. Which goes first?")
+SETTLE_TIE: Final = Ask("settle-tie", "These are tied. Which goes first?")
 
 
 def everyone(game: Game, level: str) -> list[Actor]:
@@ -130,7 +130,7 @@ def _host_orders(table: Table, tied: list[list[Actor]]) -> list[Actor]:
     order: list[Actor] = []
     left = list(tied)
     while _heads(left):
-        first = table.choose(table.host, WHO_WINS_TIE, lambda: _heads(left))
+        first = table.choose(table.host, SETTLE_TIE, lambda: _heads(left))
         place = next(at for at in range(len(left)) if first in left[at])
         order += left.pop(place)
     return order

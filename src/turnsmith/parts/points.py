@@ -14,7 +14,7 @@ MOVE_COST: Final = Option("move_cost", 1, "Points for a move, when points are th
 ATTACK_COST: Final = Option("attack_cost", 1, "Points for an attack, likewise.", HOUSE, low=1, high=100)
 OTHER_COST: Final = Option("other_cost", 1, "Points for any other action, likewise.", HOUSE, low=1, high=100)
 
-FOR_POINTS: Final = Ask("for-points", "for action points")
+FOR_POINTS: Final = Ask("action-points", "for action points")
 
 
 def deal_points(table: Table, unit: Unit) -> None:

@@ -11,7 +11,7 @@ TEST_DICE: Final = Option("test_dice", 2 * d6, "What a unit rolls against its qu
 
 TO_ACTIVATE: Final = Ask("to-activate", "to activate")
 PASSED: Final = Event("test-passed", "{who} passes its test, with {n} against {detail}")
-FAILED: Final = Event("test-failed", "{who} fails its test, with {detail}", counts="Tests failed")
+FAILED: Final = Event("test-failed", "{who} fails its test, with {detail}", counts="tests failed")
 
 
 def take_test(table: Table, unit: Unit) -> bool:
@@ -24,6 +24,13 @@ def take_test(table: Table, unit: Unit) -> bool:
     table.event(PASSED, unit, total, None, needed)
     table.put(unit, EARNED, table.rule(USUAL_ACTIONS))
     return True
+
+
+def take_earned(table: Table, unit: Unit) -> None:
+    """It acts until it has used what it earned, or passes up the rest."""
+    while unit.has(EARNED) and table.act(unit) is not None:
+        table.put(unit, EARNED, max(0, unit.has(EARNED) - 1))
+    table.put(unit, EARNED, 0)
 
 
 def forget_tests(table: Table) -> None:

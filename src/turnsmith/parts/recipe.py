@@ -7,6 +7,7 @@ from turnsmith.parts.ordering import TIE_RULES
 from turnsmith.parts.picking import PICK_SELF
 from turnsmith.parts.points import ATTACK_COST, CARRY, MOVE_COST, OTHER_COST, POINTS_DICE
 from turnsmith.parts.quality import TEST_DICE
+from turnsmith.parts.rolls import highest_roll
 from turnsmith.parts.stakes import DECK, MAX_BID
 from turnsmith.parts.stats import QUALITY
 from turnsmith.parts.turns import USUAL_ACTIONS
@@ -109,7 +110,7 @@ def contradictions(rules: Rules) -> list[str]:
     if budget == "test":
         if by_unit and rules[FAILURE.key] != "unit":
             faults.append("With ordered = unit nobody else shares the turn that a failure ends. Set failure = unit.")
-        if _highest(rules[TEST_DICE.key]) < rules[QUALITY.key]:
+        if highest_roll(rules[TEST_DICE.key]) < rules[QUALITY.key]:
             faults.append(f"{rules[TEST_DICE.key]} can never reach a quality of {rules[QUALITY.key]}.")
     return faults + _price_faults(rules)
 
@@ -147,7 +148,7 @@ def _countdown_faults(rules: Rules) -> list[str]:
 
 def _price_faults(rules: Rules) -> list[str]:
     dice: Dice = rules[POINTS_DICE.key]
-    most: int = _highest(dice) + rules[CARRY.key] if _highest(dice) > 0 else 0
+    most: int = highest_roll(dice) + rules[CARRY.key] if highest_roll(dice) > 0 else 0
     prices: list[tuple[str, int]] = []
     if rules[BUDGET.key] == "points":
         prices += [("a move", rules[MOVE_COST.key]), ("an attack", rules[ATTACK_COST.key])]
@@ -160,10 +161,3 @@ def _price_faults(rules: Rules) -> list[str]:
         for what, price in prices
         if price > most
     ]
-
-
-def _highest(dice: Dice) -> int:
-    top = dice.bonus
-    for term in dice.terms:
-        top += -term.kept if term.sign < 0 else 1_000_000 if term.explodes else term.kept * term.sides
-    return top

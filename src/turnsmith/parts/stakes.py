@@ -14,7 +14,7 @@ MAX_BID: Final = Option("max_bid", 4, "The most points that anyone may bid.", HO
 DRAW_CARD: Final = Ask("draw-card", "Which card does {who} draw?", lambda card: f"card {card}")
 BID: Final = Ask("bid", "How many points does {who} bid to go first?", lambda points: f"Bid {points}")
 HOLDS: Final = Event("card", "{who} holds card {n}")
-BIDS_MADE: Final = Event("bid", "{who} bids {n}", counts="Points bid")
+BIDS_MADE: Final = Event("bid", "{who} bids {n}", counts="points bid")
 
 
 def draw_cards(table: Table, drawers: list[Actor]) -> list[int]:

@@ -182,7 +182,7 @@ def _merge_label(pair: Any) -> str:
 
 
 TRACKER_COMMANDS: Final = [
-    Command("take-edge", "Hand the Edge to", _yet_to_act, _hand_edge),
+    Command("hand-edge", "Hand the Edge to", _yet_to_act, _hand_edge),
     Command("split", "Split from its Team", _could_split, _split),
     Command("merge", "Merge Teams", _could_merge, _merge, target_label=_merge_label),
 ]

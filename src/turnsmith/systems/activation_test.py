@@ -5,13 +5,11 @@ from typing import Any, Final
 from turnsmith.parts.command_panels import force_panels
 from turnsmith.parts.command_tokens import play_tokens
 from turnsmith.parts.grouping import GROUPING_OPTIONS, counted, scoring
-from turnsmith.rules import HOUSE, RULE, Ask, Clause, Event, Option, Resource, System, Table, Unit
+from turnsmith.parts.quality import EARNED, take_earned
+from turnsmith.parts.standings import borrowed
+from turnsmith.rules import HOUSE, RULE, Ask, Clause, Event, Option, System, Table, Unit
 
-EARNED: Final = Resource(
-    "actions-left", "actions", "What is left of the actions that an element's test gave it", one="action"
-)
-
-TEST_DICE: Final = Option("test_dice", 2, "Dice rolled in a test.", HOUSE, low=1, high=8)
+TEST_RATING: Final = Option("test_rating", 2, "Dice rolled in a test.", HOUSE, low=1, high=8)
 TEST_TARGET: Final = Option("test_target", 7, "What a group of dice must reach.", HOUSE, low=1, high=200)
 ACTIVATIONS: Final = Option("activations", 1, "Activations that every element takes in a turn.", HOUSE, low=1, high=20)
 
@@ -40,18 +38,16 @@ def hand_out_tokens(table: Table, element: Unit) -> None:
 def activation(table: Table, element: Unit) -> None:
     if not element.has(EARNED):  # one that delayed after its test keeps the result
         scored, target = scoring(table), table.rule(TEST_TARGET)
-        faces = table.roll_each(element, scored.pool(table.rule(TEST_DICE)), TEST)
+        faces = table.roll_each(element, scored.pool(table.rule(TEST_RATING)), TEST)
         actions = scored.successes(faces, target)
         table.event(RESULT, element, actions, None, (scored, faces, target))
         if not actions:
             table.event(FAILED, element, 1)
         table.put(element, EARNED, actions)
-    while element.has(EARNED) and table.act(element) is not None and not table.over:
-        table.put(element, EARNED, max(0, element.has(EARNED) - 1))
-    table.put(element, EARNED, 0)
+    take_earned(table, element)
 
 
-_OPTIONS: Final[list[Option[Any]]] = [TEST_DICE, TEST_TARGET, ACTIVATIONS, *GROUPING_OPTIONS]
+_OPTIONS: Final[list[Option[Any]]] = [TEST_RATING, TEST_TARGET, ACTIVATIONS, *borrowed(GROUPING_OPTIONS)]
 
 SYSTEM: Final = System(
     "activation-test",
@@ -61,7 +57,7 @@ SYSTEM: Final = System(
     source="An early draft of Midnight Dark, dropped because big armies roll too much",
     clauses=[
         Clause(RULE, "Each activation rolls a test for its actions."),
-        Clause(HOUSE, "The test is {test_dice}d{die_sides} against {test_target}, with one action for each success. "
+        Clause(HOUSE, "The test is {test_rating}d{die_sides} against {test_target}, with one action for each success. "
                "Dice add up in groups, as in Midnight Dark: each group that reaches the target is a success, and each "
                "natural {die_sides} adds {twelve_adds} more."),
         Clause(HOUSE, "After a dice-off, sides alternate one activation at a time, until each element has had "

@@ -13,7 +13,7 @@ PASSES: Final = Option("passes", False, "A side gets a pass for each unit that i
 UNIT_OR_PASS: Final = Ask(
     "unit-or-pass", "Who activates next for {who}?", lambda unit: "Nobody: use a pass" if unit is None else unit.name
 )
-PASSED: Final = Event("pass", "{who} passes", counts="Passes used")
+PASSED: Final = Event("pass", "{who} passes", counts="passes used")
 
 
 def play_round(table: Table) -> None:

@@ -159,11 +159,13 @@ SYSTEM: Final = System(
     source="The common form, as in Dungeons & Dragons",
     aliases=["dnd", "5e"],
     clauses=[
-        Clause(COMMON, "Each unit rolls {initiative_dice} and adds its initiative. They go from the highest total "
-               "down, taking {actions} actions each, and the order is fixed for the fight."),
-        Clause(COMMON, "Copies of one unit share a roll."),
-        Clause(COMMON, "The host orders ties. With nobody to ask, they go to a dice-off."),
-        Clause(COMMON, "A surprised unit misses its first turn."),
+        Clause(COMMON, "Each {ordered} rolls {initiative_dice} and adds its initiative. They go from the highest total "
+               "down, and a unit takes {actions} actions."),
+        Clause(COMMON, "The order is fixed for the fight, unless redo = round."),
+        Clause(COMMON, "Copies of one unit share a roll, unless copies_share is off."),
+        Clause(COMMON, "The host orders ties, and with nobody to ask they go to a dice-off, unless the option ties "
+               "names another rule."),
+        Clause(COMMON, "A surprised unit misses its first turn, unless surprise = disadvantage."),
         Clause(COMMON, "A unit may delay, and come back after any other's turn. It keeps its new place."),
         Clause(HOUSE, "A newcomer rolls in, after any that it ties with. If its place has gone by, it waits for the "
                "next round. A unit still delaying at the round's end acts then."),

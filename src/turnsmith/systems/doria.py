@@ -3,10 +3,14 @@
 The board is `table.waiting`: everyone with something left to do this round, highest first.
 """
 
-from typing import Any, Final
+from typing import Final
 
-from turnsmith.parts.monsters import FIXED_AP, LOAD, has_fixed_ap, move_and_attack
+from turnsmith.parts.monsters import (
+    FIXED_AP, MODIFIER, characters, group_name, group_of, group_rows, groups, has_fixed_ap, move_and_attack,
+    one_of_each_group, shift_value, value_of,
+)  # fmt: skip
 from turnsmith.parts.stats import INITIATIVE_BONUS
+from turnsmith.parts.weight import CARRIED, LOAD, WEIGHT_TABLE, weight_shift
 from turnsmith.rules import (
     DETAIL, HOUSE, INFERRED, RULE, RULING, TRACK, Actor, Allowance, Ask, BadInput, Clause, Command, Event, Game,
     Option, Panel, Resource, Row, System, Table, Unit, d10,
@@ -14,34 +18,9 @@ from turnsmith.rules import (
 
 AP: Final = Resource("ap", "AP", "Action points: what a character has left, or a monster's place on the board.")
 
-_WEIGHT: Final = Option("A load in weight_table", 0, "", low=0)
-_SHIFT: Final = Option("A shift in weight_table", 0, "", low=-100, high=100)
-
-
-def read_weight_table(value: Any) -> Any:
-    if not isinstance(value, list | tuple) or len(value) > 100:
-        raise BadInput("weight_table must be a list of [load, shift in IP], such as [[5, -1], [10, -2]].")
-    shifts: dict[int, int] = {}
-    for row in value:
-        if not isinstance(row, list | tuple) or len(row) != 2:
-            raise BadInput("Each row of weight_table is [load, shift in IP], such as [5, -1].")
-        load: int = _WEIGHT.check(row[0])
-        if load in shifts:
-            raise BadInput(f"weight_table has two rows for a load of {load}.")
-        shifts[load] = _SHIFT.check(row[1])
-    return [[load, shifts[load]] for load in sorted(shifts)]
-
-
 AP_DICE: Final = Option("ap_dice", 2 * d10, "What a character rolls for AP, before adding its IP.", RULE)
 BASE_IP: Final = Option("base_ip", 6, "The IP of a character that gives none, before its initiative modifier.", RULE,
                         low=-100, high=100)  # fmt: skip
-WEIGHT_TABLE: Final[Option[Any]] = Option(
-    "weight_table",
-    [[5, -1], [10, -2], [15, -3], [20, -4]],
-    "Rows of [load, shift]: from that load up, IP shift by so much.",
-    HOUSE,
-    read=read_weight_table,
-)
 MONSTER_TIES: Final = Option("monster_ties", "character", "Who goes first when a character ties with a monster.",
                              RULING, choices={"character": "the character", "monster": "the monster"})  # fmt: skip
 CHARACTER_TIES: Final = Option("character_ties", "choose", "Who goes first among tied characters.", RULING, choices={
@@ -59,8 +38,6 @@ IP: Final[Option[int | None]] = Option(
     "ip", None, "Initiative points, added to its roll; by default 6 + initiative.", RULE, low=-100, high=100,
     kind="number",
 )  # fmt: skip
-CARRIED: Final = Option("load", 0, "The weight that it carries at the start.", HOUSE, low=0)
-MODIFIER: Final = Option("ap_modifier", 0, "Shifts a monster group's value.", INFERRED, low=-1000, high=1000)
 
 FOR_AP: Final = Ask("action-points", "for action points")
 WHO_GOES_FIRST: Final = Ask("who-goes-first", "These characters are tied on {about} AP. Who goes first?")
@@ -80,26 +57,7 @@ def initiative_points(game: Game, character: Unit) -> int:
     """What it would add to a roll made now, with its load."""
     own = character.stat(IP)
     points = game.rule(BASE_IP) + character.stat(INITIATIVE_BONUS) if own is None else own
-    load = character.has(LOAD)
-    shift = 0
-    for row in game.rule(WEIGHT_TABLE):
-        least: int = row[0]
-        if load < least:
-            break
-        shift = row[1]
-    return points + shift
-
-
-def group_of(monster: Unit) -> tuple[int, str, int]:
-    """Copies of one entry are one group."""
-    return monster.side.index, monster.copy_of, (monster.stat(FIXED_AP) or 0) + monster.stat(MODIFIER)
-
-
-def value_of(game: Game, monster: Unit) -> int:
-    value = (monster.stat(FIXED_AP) or 0) + monster.stat(MODIFIER)
-    if "modifiers" in game.state:
-        value += game.state["modifiers"].get(group_of(monster), 0)
-    return value
+    return points + weight_shift(game, character)
 
 
 def may_act(points: int) -> bool:
@@ -357,24 +315,10 @@ def was_set(table: Table, who: Actor, resource: Resource) -> None:
             table.cut_short()
 
 
-def groups(game: Game) -> list[list[Unit]]:
-    """The living monsters, group by group."""
-    found: dict[tuple[int, str, int], list[Unit]] = {}
-    for unit in game.units:
-        if has_fixed_ap(unit):
-            found.setdefault(group_of(unit), []).append(unit)
-    return list(found.values())
-
-
-def characters(game: Game) -> list[Unit]:
-    return [unit for unit in game.units if not has_fixed_ap(unit)]
-
-
 def modify(table: Table, monster: Unit, shift: int) -> None:
     """It lasts for the game, and moves at once those of the group that have yet to act."""
     group = group_of(monster)
-    modifiers: dict[tuple[int, str, int], int] = table.state.setdefault("modifiers", {})
-    modifiers[group] = modifiers.get(group, 0) + shift
+    shift_value(table, monster, shift)
     table.event(MODIFIED, monster, value_of(table, monster), None, monster.copy_of)
     for unit in table.units if "ip" in table.state else []:
         if has_fixed_ap(unit) and group_of(unit) == group and (unit.turns or unit is table.active):
@@ -407,34 +351,9 @@ def panels(game: Game) -> list[Panel]:
         note = f"IP {rolled_with}" + ("" if points == rolled_with else f", {points} next round")
         state = "now" if unit is game.active else "done" if under_way and not may_act(unit.has(AP)) else ""
         rows.append(Row(unit, note, value=unit.has(AP), state=state, tags=["delaying"] if unit.delayed else []))
-    monsters = [row for group in groups(game) for row in group_rows(game, group)]
+    monsters = [row for group in groups(game) for row in group_rows(game, group, AP, under_way)]
     rows = rows + monsters if game.rule(MONSTER_TIES) == "character" else monsters + rows
     return [Panel(TRACK, "Initiative board", sorted(rows, key=lambda row: -(row.value or 0)), "AP")]
-
-
-def group_rows(game: Game, group: list[Unit]) -> list[Row]:
-    """A group shares a row, but for any that is hidden, delaying or on a value of its own."""
-    together: dict[tuple[int, bool, bool], list[Unit]] = {}
-    for unit in group:
-        due = "ip" in game.state and (unit.turns > 0 or unit is game.active)
-        together.setdefault((unit.has(AP) if due else value_of(game, unit), unit.hidden, unit.delayed), []).append(unit)
-    rows: list[Row] = []
-    for (value, _, delayed), units in together.items():
-        state = "now" if game.active in units else "" if [unit for unit in units if unit.turns] else "done"
-        shift = value - (units[0].stat(FIXED_AP) or 0)
-        note = f"fixed {value - shift}" + (f", {shift:+d}" if shift else "")
-        label = units[0].name if len(units) == 1 else f"{units[0].copy_of} ×{len(units)}"
-        tags = ["monsters", "delaying"] if delayed else ["monsters"]
-        rows.append(Row(units[0], note, value=value, state=state, tags=tags, label=label))
-    return rows
-
-
-def one_of_each_group(game: Game) -> list[Unit]:
-    return [min(group, key=lambda unit: unit.hidden) for group in groups(game)]
-
-
-def group_name(monster: Unit) -> str:
-    return f"{monster.copy_of} ({monster.side.name})"
 
 
 SYSTEM: Final = System(

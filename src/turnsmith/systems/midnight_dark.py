@@ -5,10 +5,10 @@ from typing import Any, Final
 from turnsmith.parts.command_bonuses import (
     MARK_REROLL, MENU, REROLLS, describe, end_bonuses, grant, on_offer, second_chance,
 )  # fmt: skip
-from turnsmith.parts.command_panels import order_panel, tree_panel
+from turnsmith.parts.command_panels import sides_panel, tree_panel
 from turnsmith.parts.command_tokens import (
-    FATIGUE, FIRST, GIVE_TOKEN, TOKEN_CLAUSES, TOKEN_OPTIONS, TOKENS, clear_tokens, place_tokens, play_tokens, rest,
-    tiring_activation, wait_for_tokens,
+    ACTIVATIONS, FATIGUE, FIRST, GIVE_TOKEN, TOKEN_CLAUSES, TOKEN_OPTIONS, TOKENS, clear_tokens, place_tokens,
+    play_tokens, rest, tiring_activation, wait_for_tokens,
 )  # fmt: skip
 from turnsmith.parts.command_tree import (
     COMMANDER, RANK, TREE_OPTIONS, Tree, check_tree, fall_out, form_up, report_for_duty, tree_of,
@@ -241,12 +241,12 @@ def panels(game: Game) -> list[Panel]:
             notes[chq] = "tests this turn"
         elif chq in tree.rank:
             notes[chq] = str(scoring(game).pool(rating(game, tree, chq)))
-    return [order_panel(game), *[tree_panel(game, tree, side, notes) for side in game.living_sides()]]
+    return [sides_panel(game), *[tree_panel(game, tree, side, notes) for side in game.living_sides()]]
 
 
 _OPTIONS: Final[list[Option[Any]]] = [
-    *RATINGS[1:], *TREE_OPTIONS, TARGET_CAP, *GROUPING_OPTIONS, EXTRA_TOKENS, OPENERS, MENU, *TOKEN_OPTIONS,
-    RATINGS[0], MIN_TOKENS, TOKENS_FROM, *FIXED_TOKENS, USUAL_TARGET,
+    *RATINGS[1:], *TREE_OPTIONS, TARGET_CAP, *GROUPING_OPTIONS, EXTRA_TOKENS, OPENERS, MENU, ACTIVATIONS,
+    *TOKEN_OPTIONS, RATINGS[0], MIN_TOKENS, TOKENS_FROM, *FIXED_TOKENS, USUAL_TARGET,
 ]  # fmt: skip
 
 SYSTEM: Final = System(

@@ -4,10 +4,11 @@ from typing import Any, Final
 
 from turnsmith.parts.command_panels import force_panels
 from turnsmith.parts.command_tokens import (
-    FATIGUE, GIVE_TOKEN, TOKEN_CLAUSES, TOKEN_OPTIONS, TOKENS, clear_tokens, place_tokens, play_tokens, rest,
-    tiring_activation, wait_for_tokens,
+    ACTIVATIONS, FATIGUE, GIVE_TOKEN, TOKEN_CLAUSES, TOKEN_OPTIONS, TOKENS, clear_tokens, place_tokens, play_tokens,
+    rest, tiring_activation, wait_for_tokens,
 )  # fmt: skip
 from turnsmith.parts.grouping import counted
+from turnsmith.parts.standings import borrowed
 from turnsmith.rules import HOUSE, RULE, RULING, Ask, Clause, Event, Option, Side, System, Table, d3
 
 POOL_DICE: Final = Option("pool_dice", d3, "What each element adds to its force's pool of tokens.", HOUSE)
@@ -41,7 +42,7 @@ def allocate(table: Table, side: Side) -> None:
     place_tokens(table, side, side.units)
 
 
-_OPTIONS: Final[list[Option[Any]]] = [POOL_DICE, *TOKEN_OPTIONS]
+_OPTIONS: Final[list[Option[Any]]] = [POOL_DICE, *borrowed([ACTIVATIONS]), *TOKEN_OPTIONS]
 
 SYSTEM: Final = System(
     "new-adventures",

@@ -3,16 +3,15 @@
 from typing import Final
 
 from turnsmith.parts.focus import (
-    BASE_DIE, FOCUS, FOCUS_DIE, NEW_SCENE, SCENE_LENGTH, STAT, begin_scene, count_series, focus_of, missing_focus,
-    scene_due, scene_stat, stat_roll,
+    BASE_DIE, FOCUS, FOCUS_DIE, NEW_SCENE, ROLL_CLAUSE, SCENE_LENGTH, STAT, begin_scene, count_series, focus_of,
+    missing_focus, rolled_panels, scene_due, stat_roll,
 )  # fmt: skip
 from turnsmith.parts.tracker import (
     TRACKER_COMMANDS, begin_fight, keep_tracker, merge_into, pass_the_edge, post_tracker, regroup_teams, split_off,
-    tracker_rows, welcome,
+    welcome,
 )  # fmt: skip
 from turnsmith.rules import (
-    ACTIONS, HOUSE, INFERRED, INITIATIVE, LIST, RULE, RULING, Actor, Ask, Clause, Event, Game, Option, Panel, System,
-    Table, Unit,
+    ACTIONS, HOUSE, INITIATIVE, RULE, RULING, Actor, Ask, Clause, Event, Game, Option, System, Table, Unit,
 )  # fmt: skip
 
 THUG: Final = Option("thug", False, "It is a thug, and may share its Team's roll.", RULE)
@@ -121,13 +120,6 @@ def check(game: Game) -> list[str]:
     return warnings
 
 
-def panels(game: Game) -> list[Panel]:
-    rows = tracker_rows(game)
-    for row in rows:
-        row.value = game.state.get("rolled", {}).get(row.who)
-    return [Panel(LIST, f"Tracker: {scene_stat(game).capitalize()}", rows, "rolled")]
-
-
 SYSTEM: Final = System(
     "optional-rolled",
     play_round,
@@ -139,8 +131,7 @@ SYSTEM: Final = System(
                "its Team."),
         Clause(RULE, "The designer tried two options. Thugs roll once a Team. Teams split where enemy rolls fall "
                "between their members', and may merge at the next series."),
-        Clause(INFERRED, "A roll is {base_die}, plus {focus_die} for each focus die. A die marked ! explodes on its "
-               "top face."),
+        ROLL_CLAUSE,
         Clause(RULING, "Ties roll again. The order holds for the scene, and newcomers go last from the next series."),
         Clause(HOUSE, "A Team that merges takes the {merge_place} of its two places, and a new scene makes it whole. "
                "Each member takes {actions} actions."),
@@ -151,7 +142,7 @@ SYSTEM: Final = System(
     check=check,
     start=begin_fight,
     join=welcome,
-    panels=panels,
+    panels=rolled_panels,
     round_name="Series",
     tactics="optional-rolled",
 )  # fmt: skip

@@ -3,15 +3,14 @@
 from typing import Final
 
 from turnsmith.parts.focus import (
-    BASE_DIE, FOCUS, FOCUS_DIE, NAME_PRIMARY, NEW_SCENE, PRIMARY, SCENE_LENGTH, STAT, begin_scene, count_series,
-    missing_focus, primary_of, scene_due, scene_stat, stat_roll,
+    BASE_DIE, FOCUS, FOCUS_DIE, NAME_PRIMARY, NEW_SCENE, PRIMARY, ROLL_CLAUSE, SCENE_LENGTH, STAT, begin_scene,
+    count_series, missing_focus, primary_of, rolled_panels, scene_due, stat_roll,
 )  # fmt: skip
 from turnsmith.parts.tracker import (
-    TRACKER_COMMANDS, begin_fight, keep_tracker, pass_the_edge, post_tracker, regroup_teams, tracker_rows, welcome,
+    TRACKER_COMMANDS, begin_fight, keep_tracker, pass_the_edge, post_tracker, regroup_teams, welcome,
 )  # fmt: skip
 from turnsmith.rules import (
-    ACTIONS, HOUSE, INFERRED, INITIATIVE, LIST, RULE, RULING, Actor, Clause, Dice, Event, Game, Option, Panel, System,
-    Table, d6,
+    ACTIONS, HOUSE, INITIATIVE, RULE, RULING, Actor, Clause, Dice, Event, Game, Option, System, Table, d6,
 )  # fmt: skip
 
 HELPER_DIE: Final = Option("helper_die", d6, "What each other member adds to the primary's roll.", HOUSE)
@@ -38,13 +37,6 @@ def team_roll(game: Game, team: Actor) -> Dice:
     return stat_roll(game, primary_of(game, team)) + (len(team.units) - 1) * game.rule(HELPER_DIE)
 
 
-def panels(game: Game) -> list[Panel]:
-    rows = tracker_rows(game)
-    for row in rows:
-        row.value = game.state.get("rolled", {}).get(row.who)
-    return [Panel(LIST, f"Tracker: {scene_stat(game).capitalize()}", rows, "rolled")]
-
-
 SYSTEM: Final = System(
     "optional-team-roll",
     play_round,
@@ -54,8 +46,7 @@ SYSTEM: Final = System(
     clauses=[
         Clause(RULE, "Teams stay whole and make one roll each, of the scene's stat ({stat} at first). The best roll "
                "takes the Edge."),
-        Clause(INFERRED, "A roll is {base_die}, plus {focus_die} for each focus die. A die marked ! explodes on its "
-               "top face."),
+        ROLL_CLAUSE,
         Clause(HOUSE, "The primary rolls, and each helper adds {helper_die}. Each member takes {actions} actions."),
         Clause(RULING, "Ties roll again. The primary is the Team's best in the stat unless named. The order holds for "
                "the scene, and newcomers go last from the next series."),
@@ -66,6 +57,6 @@ SYSTEM: Final = System(
     check=missing_focus,
     start=begin_fight,
     join=welcome,
-    panels=panels,
+    panels=rolled_panels,
     round_name="Series",
 )  # fmt: skip

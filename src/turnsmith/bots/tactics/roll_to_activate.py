@@ -53,10 +53,10 @@ def surest(game: Game, units: Sequence[Any], usual_quality: int) -> int:
 
 def best_risk(game: Game, unit: Unit) -> int:
     """Worked back from the side's last unit, taking those to come to be as good as this one."""
-    faces = game.rule(rule.RISK_DIE)
+    faces = game.rule(rule.RISK_SIDES)
     success = max(0, faces + 1 - rule.risk_quality(game, unit)) / faces
     goes_on: list[float] = []
-    for dice in range(1, game.rule(rule.RISK_DICE) + 1):
+    for dice in range(1, game.rule(rule.MAX_RISK) + 1):
         chance = 0.0
         for failed in range(min(dice + 1, game.rule(rule.RISK_FAILURES))):
             chance += comb(dice, failed) * (1 - success) ** failed * success ** (dice - failed)

@@ -8,16 +8,16 @@ from turnsmith.engine.scenario import Scenario
 from turnsmith.engine.table import Table
 from turnsmith.exact.races import Race, highest, places
 from turnsmith.exact.solver import roll_chances, started
-from turnsmith.parts.monsters import has_fixed_ap
+from turnsmith.parts.monsters import characters, groups, has_fixed_ap, value_of
 from turnsmith.systems import doria as rule
 
 
 def race(scenario: Scenario, budget: int) -> Race:
     table = started(scenario)
-    bands = [*([character] for character in rule.characters(table)), *rule.groups(table)]
+    bands = [*([character] for character in characters(table)), *groups(table)]
     heads = [band[0] for band in bands]
     points = {unit: roll_chances(table, partial(_points, unit), budget) for unit in heads}
-    table.state["ip"] = {character: rule.initiative_points(table, character) for character in rule.characters(table)}
+    table.state["ip"] = {character: rule.initiative_points(table, character) for character in characters(table)}
 
     def compare(one: tuple[Unit, int], other: tuple[Unit, int]) -> int:
         if one[0] is other[0]:
@@ -39,6 +39,6 @@ def race(scenario: Scenario, budget: int) -> Race:
 
 def _points(unit: Unit, table: Table) -> int:
     if has_fixed_ap(unit):
-        return rule.value_of(table, unit)
+        return value_of(table, unit)
     rule.roll_points(table, unit)
     return unit.has(rule.AP)

@@ -1,0 +1,27 @@
+"""Quick bounds on a roll, for checking a scenario and for rules of thumb."""
+
+from turnsmith.rules import Dice
+
+
+def highest_roll(dice: Dice) -> int:
+    """Dice that explode count as a million."""
+    top = dice.bonus
+    for term in dice.terms:
+        top += -term.kept if term.sign < 0 else 1_000_000 if term.explodes else term.kept * term.sides
+    return top
+
+
+def typical_roll(dice: Dice) -> float:
+    """The mean, were no die dropped or exploded."""
+    total = float(dice.bonus)
+    for term in dice.terms:
+        total += term.sign * term.kept * (term.sides + 1) / 2
+    return total
+
+
+def rough_chance(dice: Dice, needed: int) -> float:
+    """Of rolling this or more. It is exact for one plain die, and never quite 0."""
+    totals = 1
+    for term in dice.terms:
+        totals += term.kept * (term.sides - 1)
+    return min(1.0, max(0.5, typical_roll(dice) + (totals + 1) / 2 - needed) / totals)

@@ -1,0 +1,45 @@
+"""The weight that a character carries, and the table that turns it into a shift in initiative points."""
+
+from typing import Any, Final
+
+from turnsmith.rules import HOUSE, BadInput, Game, Option, Resource, Unit
+
+LOAD: Final = Resource("load", "load", "The weight that a character carries.")
+CARRIED: Final = Option("load", 0, "The weight that it carries at the start.", HOUSE, low=0)
+
+_WEIGHT: Final = Option("A load in weight_table", 0, "", low=0)
+_SHIFT: Final = Option("A shift in weight_table", 0, "", low=-100, high=100)
+
+
+def _read_table(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or len(value) > 100:
+        raise BadInput("weight_table must be a list of [load, shift in IP], such as [[5, -1], [10, -2]].")
+    shifts: dict[int, int] = {}
+    for row in value:
+        if not isinstance(row, list | tuple) or len(row) != 2:
+            raise BadInput("Each row of weight_table is [load, shift in IP], such as [5, -1].")
+        load: int = _WEIGHT.check(row[0])
+        if load in shifts:
+            raise BadInput(f"weight_table has two rows for a load of {load}.")
+        shifts[load] = _SHIFT.check(row[1])
+    return [[load, shifts[load]] for load in sorted(shifts)]
+
+
+WEIGHT_TABLE: Final[Option[Any]] = Option(
+    "weight_table",
+    [[5, -1], [10, -2], [15, -3], [20, -4]],
+    "Rows of [load, shift]: from that load up, IP shift by so much.",
+    HOUSE,
+    read=_read_table,
+)
+
+
+def weight_shift(game: Game, character: Unit) -> int:
+    load = character.has(LOAD)
+    shift = 0
+    for row in game.rule(WEIGHT_TABLE):
+        least: int = row[0]
+        if load < least:
+            break
+        shift = row[1]
+    return shift
