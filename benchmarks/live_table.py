@@ -112,17 +112,20 @@ class Table:
         self.sent = None
 
 
-async def load(port, tables, answers, gap):
+async def load(port, server, tables, answers, gap):
+    """Each update's delay, and the server's processor time for an answer, in milliseconds."""
     samples = []
     seated = [Table(port, samples) for _ in range(tables)]
     for table in seated:
         await table.sit()
+    before = sum(server.cpu_times()[:2])
     await asyncio.gather(*(table.play(answers, gap, random.Random(n)) for n, table in enumerate(seated)))
+    busy = 1000 * (sum(server.cpu_times()[:2]) - before) / (tables * answers)
     for table in seated:
         table.line.writer.close()
         for task in table.tasks:
             task.cancel()
-    return [1000 * sample for sample in sorted(samples)]
+    return [1000 * sample for sample in sorted(samples)], busy
 
 
 async def long_game(port, rounds):
@@ -155,21 +158,20 @@ def spread(samples):
 
 
 async def measure(port, server, tables, seconds):
-    print(f"Baseline, one table alone: {spread(await load(port, 1, 60, 0.1))}")
+    alone, _ = await load(port, server, 1, 60, 0.1)
+    print(f"Baseline, one table alone: {spread(alone)}")
     early, late = await long_game(port, 200)
     print(f"An answer in rounds 1-5: {early:.2f} ms; in rounds 196-200: {late:.2f} ms (target: about the same)")
-    before = sum(server.cpu_times()[:2])
-    samples = await load(port, tables, seconds, 1.0)
-    busy = 1000 * (sum(server.cpu_times()[:2]) - before) / (tables * seconds)
+    samples, busy = await load(port, server, tables, seconds, 1.0)
     print(f"{tables} tables of six, {len(samples):,} updates: {spread(samples)} (target: under {TARGET_MS} ms)")
     print(f"Server memory: {server.memory_info().rss / 2**20:.0f} MB (target: under {TARGET_MB} MB)")
-    print(f"Server processor time, seating included: {busy:.1f} ms an answer")
+    print(f"Server processor time: {busy:.1f} ms an answer")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=100)
-    parser.add_argument("--seconds", type=int, default=40)
+    parser.add_argument("--seconds", type=int, default=60)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as data:
         command = [sys.executable, "-m", "turnsmith", "serve", "--no-browser", "--port", "0", "--data", data]

@@ -21,6 +21,7 @@ def serve(
 ) -> None:
     """Host a game on everyone's phones, or use the lab in a browser."""
     import contextlib
+    import gc
     import sys
     import threading
     import webbrowser
@@ -42,8 +43,13 @@ def serve(
         if browser and _has_desktop(sys.platform):
             threading.Thread(target=webbrowser.open, args=[server.url + "/"], daemon=True).start()
 
+    server = Server(make_app(folder, rule or []), port, lan, ready)
+    # A full collection over every open journal would stall all the tables, and so would a worker's long turn.
+    gc.freeze()
+    gc.set_threshold(10_000, 10, 100)
+    sys.setswitchinterval(0.001)
     with contextlib.suppress(KeyboardInterrupt):
-        Server(make_app(folder, rule or []), port, lan, ready).run()
+        server.run()
 
 
 def _has_desktop(platform: str) -> bool:

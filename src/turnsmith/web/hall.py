@@ -1,7 +1,6 @@
 """Holds the open tables. Every change passes through here: carried out, saved, and only then told."""
 
 import asyncio
-import json
 import logging
 import secrets
 import time
@@ -65,11 +64,13 @@ class Hall:
     async def read(self, room: Room, work: Callable[[], T]) -> T:
         return await asyncio.shield(self._spawn(self._locked(room, work)))
 
-    async def change(self, room: Room, role: str, work: Callable[[], object], request: str | None = None) -> str | None:
+    async def change(
+        self, room: Room, role: str, work: Callable[[], object], request: str | None = None
+    ) -> bytes | None:
         """Returns the role's new screen once the change is on disk. A repeated `request` does nothing more."""
         receipt = None if request is None else digest(f"{role} {request}")[:16]
 
-        def commit() -> str | None:
+        def commit() -> bytes | None:
             state = room.state
             if not state.knows(role):
                 raise Refusal(401, "unknown-token", "The host has freed your seat.")
@@ -92,7 +93,7 @@ class Hall:
 
         return await self.read(room, commit)
 
-    async def updates(self, room: Room, role: str, allowed: Callable[[], bool]) -> AsyncIterator[str]:
+    async def updates(self, room: Room, role: str, allowed: Callable[[], bool]) -> AsyncIterator[bytes]:
         """Server-sent events. Each is the whole screen, sent only when this role's screen has changed."""
         woken = asyncio.Event()
         screens = room.listeners.setdefault(role, [])
@@ -106,9 +107,9 @@ class Hall:
             await self.read(room, lambda: self._redraw(room))
             while woken in screens and not room.closed and allowed() and (frame := room.frames.get(role)):
                 woken.clear()
-                if frame != sent:
+                if frame is not sent:
                     sent = frame
-                    yield f"data: {stamped(room, frame)}\n\n"
+                    yield b"data: " + room.stamped(frame) + b"\n\n"
                     continue
                 try:
                     async with asyncio.timeout(beat - time.monotonic()):
@@ -116,7 +117,7 @@ class Hall:
                 except TimeoutError:
                     # At fixed times, since a heartbeat put off by a change would tell of it.
                     beat = time.monotonic() + HEARTBEAT_SECONDS
-                    yield ":\n\n"
+                    yield b":\n\n"
         except Refusal:
             return
         finally:
@@ -276,11 +277,6 @@ class Hall:
     def _resume(self, journal: Journal, rewind: bool) -> LiveGame:
         header = {**journal.header, "scenario": self.shelf.vetted(journal.header["scenario"])}
         return resume_game(replace(journal, header=header), allow_code=True, rewind=rewind)
-
-
-def stamped(room: Room, frame: str) -> str:
-    """With the table's time, from which every screen works out the same clocks."""
-    return f'{{"now":{json.dumps(round(room.state.now(), 3))},{frame[1:]}'
 
 
 def _wake(room: Room) -> None:

@@ -7,6 +7,8 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic_core import to_json
+
 from turnsmith.engine.live import LiveGame
 from turnsmith.engine.question import CLOSE, Prompt, Question
 from turnsmith.engine.views import table_view
@@ -34,8 +36,7 @@ class Room:
         self.timer: asyncio.TimerHandle | None = None
         self.closed = False
         self.window: Window | None = None
-        self.frames: dict[str, str] = {}  # the screen last made for each role, as JSON
-        self._screens: dict[str, Json] = {}
+        self.frames: dict[str, bytes] = {}  # the screen last made for each role
         self._fresh: set[str] = set()
         self._visited = time.monotonic()
         self._open_window()
@@ -55,20 +56,25 @@ class Room:
             return ONLOOKER
         return digest(token) if self.state.knows(digest(token)) else None
 
-    def frame(self, role: str) -> str:
+    def frame(self, role: str) -> bytes:
         if role not in self._fresh:
-            new, old = screen(self, role), self._screens.get(role)
+            shown = screen(self, role)
             # The loss of a take-back, with nothing else to see, would tell of a secret claim or a hidden move.
-            if old is None or {**new, "can_take_back": old["can_take_back"]} != old:
-                self._screens[role] = new
-                self.frames[role] = json.dumps(new, separators=(",", ":"))
+            take_back = b"true" if shown.pop("can_take_back") else b"false"
+            rest = _encoded(shown)[1:]
+            if not self.frames.get(role, b"").endswith(rest):
+                self.frames[role] = b'"can_take_back":' + take_back + b"," + rest
             self._fresh.add(role)
         return self.frames[role]
+
+    def stamped(self, frame: bytes) -> bytes:
+        """A frame as a whole JSON object, with the table's time, from which every screen works out the same clocks."""
+        return b'{"now":%.3f,%s' % (self.state.now(), frame)
 
     def outdate(self) -> None:
         self._fresh.clear()
         for role in [role for role in self.frames if not self.state.knows(role)]:
-            del self.frames[role], self._screens[role]
+            del self.frames[role]
 
     def summary(self) -> Json:
         table = self.game.table
@@ -267,3 +273,10 @@ def checked_seats(players: list[str], given: Mapping[str, str]) -> dict[str, str
         if player not in players:
             raise BadInput(f"There is no seat {quoted(player)}. {near_miss(player, players)}")
     return dict(given)
+
+
+def _encoded(shown: Json) -> bytes:
+    try:
+        return to_json(shown)  # several times as fast as the standard library
+    except ValueError:
+        return json.dumps(shown).encode()  # an imported journal may hold half a character

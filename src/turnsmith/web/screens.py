@@ -52,7 +52,7 @@ def screen(room: Room, role: str) -> Json:
 
 def _known(game: LiveGame, viewer: Viewer, group: Actor) -> bool:
     """Whether the viewer has ever had cause to know of this side or player."""
-    if viewer.host or not game.table.arena.has_units or group.id in viewer.players:
+    if viewer.host or not game.table.any_hidden or group.id in viewer.players:
         return True
     return any(group in (unit.side, unit.player) and viewer.sees(unit) for unit in game.table.roster)
 

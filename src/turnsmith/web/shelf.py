@@ -1,17 +1,17 @@
 """The systems that this server offers, described for forms, and the only way from uploaded data to a scenario."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from turnsmith.bots.catalogue import BOTS, bot_names
 from turnsmith.engine.game import Game
-from turnsmith.engine.options import STANDINGS, Option, written
+from turnsmith.engine.options import STANDINGS
 from turnsmith.engine.scenario import CORE_UNIT_KEYS, Scenario
 from turnsmith.engine.system import System
 from turnsmith.errors import BadInput, quoted
 from turnsmith.files import catalogue, scenarios, validation
+from turnsmith.files.describe import describe_scenario, describe_system, list_systems
 
 Json = dict[str, Any]
 
@@ -63,48 +63,26 @@ class Shelf:
         return {**scenarios.parse(catalogue.starter_text(self.system(name)), name), "system": name}
 
     def listing(self) -> list[Json]:
-        return [self._outline(name) for name in [*self._rules, *catalogue.system_names()]]
+        own = [{**describe_system(self.system(name)), "name": name} for name in self._rules]
+        return [{key: each[key] for key in ("name", "title", "summary", "house_rule")} for each in own + list_systems()]
 
     def describe(self, name: str) -> Json:
-        system = self.system(name)
+        """Each unit key comes with an `example` of its value, from which a form can offer its columns."""
+        described = describe_system(self.system(name))
         starter = self.starter(name)
         examples = dict(_EXAMPLES)
         for unit in [unit for side in starter["sides"] for unit in side["units"]]:
             examples.update(unit)
-        arenas = [] if system.arena == "none" else [catalogue.find_arena(arena)() for arena in catalogue.ARENAS]
-        return {
-            **self._outline(name),
-            "arena": system.arena,
-            "sides": list(system.sides),
-            "options": _options(system.options),
-            "presets": {
-                preset: {key: written(value) for key, value in values.items()}
-                for preset, values in system.presets.items()
-            },
-            "unit_keys": _options([*CORE_UNIT_KEYS, *system.unit_keys], examples),
-            "side_keys": _options(system.side_keys),
-            "arenas": [
-                {
-                    "name": arena.name,
-                    "summary": arena.summary,
-                    "options": _options(arena.options),
-                    "unit_keys": _options(arena.unit_keys, examples),
-                }
-                for arena in arenas
-            ],
-            "bots": [{"name": bot, "help": BOTS.get(bot, "")} for bot in bot_names(system)],
-            "starter": starter,
-        }
-
-    def _outline(self, name: str) -> Json:
-        system = self.system(name)
-        return {
-            "name": _file_name(name),
-            "title": system.title,
-            "summary": system.summary,
-            "source": system.source,
-            "house": name not in catalogue.BUILT_IN,
-        }
+        # Every arena lists the keys that all units have; a form wants them once, and first.
+        core = [key.key for key in CORE_UNIT_KEYS]
+        for arena in described["arenas"][:1]:
+            described["unit_keys"][:0] = [key for key in arena["unit_keys"] if key["key"] in core]
+        for arena in described["arenas"]:
+            arena["unit_keys"] = [key for key in arena["unit_keys"] if key["key"] not in core]
+        for holder in [described, *described["arenas"]]:
+            for key in holder["unit_keys"]:
+                key["example"] = examples.get(key["key"]) if key["kind"] == "data" else None
+        return {**described, "name": _file_name(name), "starter": starter}
 
 
 def understood(scenario: Scenario) -> Json:
@@ -123,28 +101,8 @@ def understood(scenario: Scenario) -> Json:
 
 
 def clauses(scenario: Scenario) -> list[Json]:
-    return [
-        {"standing": clause.standing, "meaning": STANDINGS.get(clause.standing, ""), "text": clause.text}
-        for clause in [*scenario.clauses(), *scenario.filled(scenario.arena().clauses)]
-    ]
+    return [{**rule, "meaning": STANDINGS.get(rule["standing"], "")} for rule in describe_scenario(scenario)["rules"]]
 
 
 def _file_name(name: str) -> str:
     return re.split(r"[\\/]", name.strip())[-1]
-
-
-def _options(options: Iterable[Option[Any]], examples: Mapping[str, Any] | None = None) -> list[Json]:
-    return [
-        {
-            "key": option.key,
-            "kind": option.kind,
-            "default": written(option.default),
-            "help": option.help,
-            "standing": option.standing,
-            "low": option.low,
-            "high": option.high,
-            "choices": option.choices,
-            "example": (examples or {}).get(option.key) if option.kind == "data" else None,
-        }
-        for option in options
-    ]

@@ -13,7 +13,7 @@ from turnsmith.errors import BadInput, RuleError, StaleJournal
 from turnsmith.web import bodies
 from turnsmith.web.after_game import figures_for
 from turnsmith.web.guards import Bearer, Door
-from turnsmith.web.hall import Hall, stamped
+from turnsmith.web.hall import Hall
 from turnsmith.web.limits import Refusal
 from turnsmith.web.room import Room
 from turnsmith.web.shelf import clauses
@@ -50,8 +50,8 @@ class Visit:
             raise RuleError("The rule failed at that point. Ask the host to try it.") from None
         return Response(status_code=204) if frame is None else self.screen(frame)
 
-    def screen(self, frame: str) -> Response:
-        return Response(stamped(self.room, frame), media_type="application/json")
+    def screen(self, frame: bytes) -> Response:
+        return Response(self.room.stamped(frame), media_type="application/json")
 
 
 async def _visit(id: str, request: Request, bearer: Bearer) -> Visit:

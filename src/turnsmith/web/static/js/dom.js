@@ -3,6 +3,11 @@
 const SVG = new Set(["svg", "g", "path", "circle", "rect", "line", "text", "defs", "marker", "polygon"]);
 const LIVE = ["value", "checked"];
 
+// A patch leaves alone the box that is being typed in, or "1." would turn back into "1".
+let typedInto = null;
+addEventListener("input", ({ target }) => (typedInto = target.matches("select") ? null : target), true);
+addEventListener("focusout", () => (typedInto = null), true);
+
 /** `h("button.btn", {onclick}, "Go")`. Handlers must use `event.currentTarget`, as a patch keeps the old element. */
 export function h(spec, ...children) {
   const [tag, ...classes] = spec.split(".");
@@ -71,6 +76,6 @@ function patch(old, fresh) {
   render(old, [...fresh.childNodes]);
   for (const name of Object.keys(old.given ?? {})) if (name.startsWith("on")) old[name] = null;
   old.given = fresh.given;
-  const typing = old === document.activeElement && old.matches("textarea, input:not([type=checkbox], [type=radio])");
+  const typing = old === typedInto;
   for (const [name, value] of Object.entries(fresh.given ?? {})) if (!(typing && name === "value")) old[name] = value;
 }

@@ -49,7 +49,7 @@ function optionField(option, values, changed, standings) {
 function choice(option, value, set, name) {
   const choices = Object.entries(option.choices).map(([key, help]) => [
     key,
-    help ? `${capital(key)}: ${help}` : capital(key),
+    help.toLowerCase().startsWith(key.toLowerCase()) ? capital(help) : capital(help ? `${key}: ${help}` : key),
   ]);
   const unset = option.default in option.choices ? [] : [["", "None"]];
   return select([...unset, ...choices], value ?? "", (key) => set(key || undefined), { "aria-label": name });

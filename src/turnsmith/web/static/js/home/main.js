@@ -34,7 +34,7 @@ async function showGames() {
   );
 }
 
-function systemCard({ name, title, summary, house }) {
+function systemCard({ name, title, summary, house_rule: house }) {
   const href = `/new?system=${encodeURIComponent(name)}`;
   return h(
     "li",

@@ -99,6 +99,13 @@ export async function setUp(app, name, given) {
     );
   }
 
+  /** Shown apart and with no standings, so that they are not taken for this system's designer's. */
+  function arenaOptions() {
+    const own = arena()?.options.filter(({ key }) => !system.options.some((option) => option.key === key)) ?? [];
+    const fields = optionsForm(own, scenario.rules, changed, { standings: false });
+    return own.length > 0 && [h("h3", `Of the ${scenario.arena} arena, under any system`), fields];
+  }
+
   function draw() {
     const seatAll = (kind) => () => (checked.players.forEach((player) => (seats[player.id] = kind)), draw());
     const named = h("input", {
@@ -157,7 +164,7 @@ export async function setUp(app, name, given) {
             "details.card",
             { key: "options" },
             h("summary", "Change the rules", changes.length > 0 && h("span.tag", `${changes.length} changed`)),
-            h(".stack", presets(), optionsForm(options(), scenario.rules, changed)),
+            h(".stack", presets(), optionsForm(system.options, scenario.rules, changed), arenaOptions()),
           ),
           h("details.card", { key: "clauses" }, h("summary", "Read the rules"), clausesView(checked.clauses)),
           checked.warnings.map((warning) => h("p.notice", warning)),

@@ -34,10 +34,8 @@ export function banner(view) {
     ),
     h("h1", { "aria-live": "polite" }, sideMark(view, view.turn?.side), h("span", view.turn?.name ?? idle)),
     view.turn &&
-      h(
-        "p.next",
-        next.length ? ["Next: ", h("b", next[0]), next.length > 1 && `, then ${next.slice(1).join(", ")}`] : "\u00a0",
-      ),
+      next.length > 0 &&
+      h("p.next", "Next: ", h("b", next[0]), next.length > 1 && `, then ${next.slice(1).join(", ")}`),
   );
 }
 
