@@ -3,8 +3,9 @@
 import pytest
 
 from turnsmith.files import catalogue
+from turnsmith.files.describe import describe_arena
 from turnsmith.files.scenarios import load
-from turnsmith.rules import INFERRED, RULE
+from turnsmith.rules import HOUSE, INFERRED, RULE
 
 SYSTEMS = {name: catalogue.find_system(name) for name in catalogue.BUILT_IN}
 ARENAS = {name: catalogue.find_arena(name)() for name in ("skirmish", "dungeon", "tabletop")}
@@ -35,3 +36,9 @@ def test_a_borrowed_number_is_not_shown_as_the_designers(name, published):
 
 def test_d20_says_who_rolls():
     assert load("d20", rules={"ordered": "side"}).clauses()[0].text.startswith("Each side rolls")
+
+
+@pytest.mark.parametrize(("system", "standing"), [("doria", RULE), ("d20", HOUSE)])
+def test_the_price_of_a_jump_is_a_rule_only_in_doria(system, standing):
+    shown = {option["key"]: option["standing"] for option in describe_arena("dungeon", SYSTEMS[system])["options"]}
+    assert (shown["jump_ap"], shown["to_hit"]) == (standing, HOUSE)

@@ -70,6 +70,7 @@ class Dungeon(Arena):
         super().__init__()
         self.name = "dungeon"
         self.summary = "A square grid with walls, pits and treasure; weapons, spells, potions and armour."
+        self.source = "Dungeons of Doria"  # of its prices in AP; the rest is marked as house
         self.clauses = _CLAUSES
         self.options = [
             MAP, DIAGONALS, SPEED, REACH, *borrowed([TO_HIT, TO_HIT_DICE, DAMAGE]), WALK_AP, JUMP_AP, ATTACK_AP,
