@@ -241,7 +241,7 @@ export function orderSheet(table) {
       return h(
         "li.row",
         { key: who.id },
-        sideMark(link.view, units.find(({ id }) => id === who.id)?.side),
+        sideMark(link.view, units.find(({ id }) => id === who.id)?.side ?? who.id),
         h("b.grow", who.name),
         move("up", order[at - 1], at === 0),
         move("down", order[at + 2], at === order.length - 1),
