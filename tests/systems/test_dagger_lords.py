@@ -223,6 +223,27 @@ def test_a_wizards_gift_passes_the_cap_until_top_up():
     assert rp(game, "Ann", "Abe") == [2, 2]
 
 
+def test_the_powers_numbers_are_options():
+    game = duel(model("Ann", 10, power="ghoul"), power_cost=2, ghoul_steals=2).answer("Bob")
+    assert rp(game, "Ann", "Bob") == [2, 0]
+    game = gangs([model("Ann", 10, power="wizard"), model("Abe", 2)], [model("Bob", 11)], wizard_gives=5)
+    assert rp(game.answer(0, 0).roll((6, 6), (1, 1)).answer("Ann", "Abe"), "Abe") == [7]
+
+
+def test_a_move_may_cost_rp():
+    assert rp(duel(move_rp=1).answer("move:10,15"), "Ann") == [1]
+
+
+def test_a_model_may_be_let_wager_more():
+    game = gangs([model("Ann", 10)], [model("Bob", 11)], wager_cap=2).answer(2, 0).roll((1, 1), (3, 4))
+    assert (order(game), rp(game, "Ann")) == (["Blue", "Red"], [0])
+
+
+def test_an_interrupt_may_buy_more_actions():
+    game = duel(interrupt_actions=2).answer("move:10,15").close("Bob").answer("attack:Ann").close().roll(1)
+    assert (game.asked, game.question.kind, rp(game, "Bob")) == (["Bob"], "action", [1])
+
+
 def test_an_unknown_power_is_named():
     with pytest.raises(BadInput, match="Did you mean 'ghoul'"):
         gangs([model("Ann", 10, power="goul")])

@@ -17,9 +17,11 @@ REFLEX: Final = Option("reflex", 2, "Reflex Points a model starts with.", RULE, 
 POWER: Final = Option("power", "", "Its power, such as ghoul or wizard.", HOUSE)
 INITIATIVE_DICE: Final = Option("initiative_dice", 2 * d6, "What each gang rolls for initiative.", RULE)
 WAGER_BONUS: Final = Option("wager_bonus", 2, "What each wagered RP adds to the roll.", RULE, low=0, high=100)
+WAGER_CAP: Final = Option("wager_cap", 1, "The most RP that one model may wager.", RULE, low=0, high=3)
 REFUND: Final = Option("refund", 2, "RP that the first gang gets back.", RULE, low=0, high=100)
 MODEL_ACTIONS: Final = Option(ACTIONS.key, 2, "Actions a model takes.", RULE, low=1, high=20)
 INTERRUPT_COST: Final = Option("interrupt_cost", 1, "RP that an interrupt costs.", RULE, low=1, high=100)
+INTERRUPT_ACTIONS: Final = Option("interrupt_actions", 1, "Actions that an interrupt buys.", RULE, low=1, high=5)
 TOP_UP_RP: Final = Option("top_up_rp", 2, "RP that a survivor regains at Top-Up.", RULE, low=0, high=100)
 WAGERS: Final = Option("wagers", "sealed", "How wagers are made.", RULING, choices={
     "sealed": "in secret, before the roll",
@@ -111,33 +113,34 @@ def take_wagers(table: Table) -> dict[Actor, int]:
 
 
 def open_wager(table: Table, who: Actor) -> int:
-    return table.choose(who, WAGER, lambda: possible_wagers(who))
+    return table.choose(who, WAGER, lambda: possible_wagers(table, who))
 
 
 def wagers_on_offer(game: Game) -> dict[Actor, list[int]]:
     if game.rule(WAGER_LIFTS) == "model":
-        return {model: possible_wagers(model) for model in game.units}
-    return {gang: possible_wagers(gang) for gang in game.sides if gang.alive}
+        return {model: possible_wagers(game, model) for model in game.units}
+    return {gang: possible_wagers(game, gang) for gang in game.sides if gang.alive}
 
 
-def possible_wagers(who: Actor) -> list[int]:
-    """Each model may pay one point."""
-    able = 0
+def possible_wagers(game: Game, who: Actor) -> list[int]:
+    cap = game.rule(WAGER_CAP)
+    most = 0
     for model in who.units:
-        if model.has(RP):
-            able += 1
-    return [points for points in range(able + 1)]  # noqa: C416 (quicker when compiled)
+        most += min(cap, model.has(RP))
+    return [points for points in range(most + 1)]  # noqa: C416 (quicker when compiled)
 
 
 def pay_wager(table: Table, who: Actor, points: int) -> None:
     table.event(WAGERED, who, points)
-    unpaid = who.units
+    if not points:
+        return
+    may_pay = {model: min(table.rule(WAGER_CAP), model.has(RP)) for model in who.units}
     for owed in range(points, 0, -1):
-        able = [model for model in unpaid if model.alive and model.has(RP)]
-        payer = table.choose_unit(who, WHO_PAYS, able if len(able) > owed else able[:1])
+        able = [model for model, spare in may_pay.items() if spare and model.alive]
+        payer = table.choose_unit(who, WHO_PAYS, able if sum(may_pay.values()) > owed else able[:1])
         if payer is not None:
             table.spend(payer, RP, min(1, payer.has(RP)))
-            unpaid = [model for model in unpaid if model is not payer]
+            may_pay[payer] -= 1
 
 
 def order_models(table: Table, totals: dict[Actor, int]) -> list[Actor]:
@@ -183,7 +186,9 @@ def activation(table: Table, model: Unit) -> None:
             table.spend(model, RP, min(price, model.has(RP)))
         if action.kind == MOVE or (action.kind == ATTACK and table.rule(INTERRUPT_ATTACKS)):
             repeat, latest = table.rule(REPEAT_INTERRUPTS), table.rule(RESOLVE) == "latest"
-            resolve_with_interrupts(table, action, may_interrupt, pay_to_interrupt, repeat, latest)
+            resolve_with_interrupts(
+                table, action, may_interrupt, pay_to_interrupt, repeat, latest, table.rule(INTERRUPT_ACTIONS)
+            )
         else:
             table.resolve(action)
     if power is not None and not table.over:
@@ -293,9 +298,9 @@ def panels(game: Game) -> list[Panel]:
 
 
 _OPTIONS: Final[list[Option[Any]]] = [
-    REFLEX, INITIATIVE_DICE, WAGER_BONUS, REFUND, MODEL_ACTIONS, INTERRUPT_COST, TOP_UP_RP, WAGERS, WAGER_LIFTS,
-    ACTIVATION, INTERRUPT_ATTACKS, FOES_ONLY, REPEAT_INTERRUPTS, RESOLVE, TOP_UP, MOVE_RP, ATTACK_RP, OTHER_RP,
-    POWER_COST, GHOUL_STEALS, WIZARD_GIVES,
+    REFLEX, INITIATIVE_DICE, WAGER_BONUS, WAGER_CAP, REFUND, MODEL_ACTIONS, INTERRUPT_COST, INTERRUPT_ACTIONS,
+    TOP_UP_RP, WAGERS, WAGER_LIFTS, ACTIVATION, INTERRUPT_ATTACKS, FOES_ONLY, REPEAT_INTERRUPTS, RESOLVE, TOP_UP,
+    MOVE_RP, ATTACK_RP, OTHER_RP, POWER_COST, GHOUL_STEALS, WIZARD_GIVES,
 ]  # fmt: skip
 
 SYSTEM: Final = System(
@@ -309,15 +314,17 @@ SYSTEM: Final = System(
         Clause(RULE, "Two to six gangs of three models. A model starts with 3 Hit Points (HP) and {reflex} Reflex "
                "Points (RP); a scenario may give it 1 to 3 RP."),
         Clause(RULE, "A round is Initiative, Activation, Top-Up."),
-        Clause(RULE, "Each gang rolls {initiative_dice}. Each of its models may pay 1 RP for +{wager_bonus}. Gangs act "
-               "from the highest total down; ties go to a dice-off."),
+        Clause(RULE, "Each gang rolls {initiative_dice}. Each of its models may pay {wager_cap} RP, for +{wager_bonus} "
+               "a point. Gangs act from the highest total down; ties go to a dice-off."),
         Clause(RULE, "The first gang gets {refund} RP back, shared among its models."),
         Clause(RULE, "Each model takes any {actions} actions."),
-        Clause(RULE, "Any model may pay {interrupt_cost} RP to interrupt another's move and take one action. An "
-               "interrupter can be interrupted in turn. Rivals who want the same moment dice off."),
-        Clause(RULE, "At Top-Up each survivor regains up to {top_up_rp} RP, never above its starting value."),
+        Clause(RULE, "Any model may pay {interrupt_cost} RP to interrupt another's move and take {interrupt_actions} "
+               "action. An interrupter can be interrupted in turn. Rivals who want the same moment dice off."),
+        Clause(RULE, "At Top-Up each survivor regains up to {top_up_rp} RP, never above its starting value. "
+               "RP beyond that are not carried over."),
         Clause(RULE, "The last gang with a model standing wins."),
-        Clause(RULING, "The owner chooses which models pay and which get the refund. The refund stops at starting RP."),
+        Clause(RULING, "The owner chooses which models pay and which get the refund. The refund stops at starting RP, "
+               "and after a tie goes only to the dice-off's winner."),
         Clause(RULING, "The same action may be taken twice, and a model may take fewer. An interrupt costs its RP and "
                "nothing else, and nobody answers their own declaration."),
         Clause(RULING, "A moving model can strike and be struck anywhere along its path, and finishes the move if it "
