@@ -93,4 +93,5 @@ def test_charts_are_exported(command):
 def test_a_sheet_shows_the_options_in_force():
     assert turnsmith("sheet", "dagger-lords", "--set", "refund=3", "--sides", 3).code == 0
     text = read("sheet.html").text
-    assert "changed The first gang gets 3 RP back" in text and "refund = 3" in text and "Green" in text
+    assert "changed The first gang gets 3 RP back" in text and "Green" in text
+    assert "For this playtest refund = 3" in text and "foes_only = false. If true: only an enemy" in text

@@ -44,7 +44,7 @@ def test_a_whisker_runs_from_the_low_end_to_the_high_end():
 def test_a_playtest_charts_its_own_figures():
     result = playtest(small(), 40, 1, 1, going_first=1)
     found = by_key(result)
-    assert {"wins", "move-order", "going-first", "rounds", "longest-wait"} <= found.keys()
+    assert {"wins", "move-order", "going-first", "rounds", "minutes"} <= found.keys()
     words = drawn_words(found["wins"].svg(titled=True))
     assert {"Who wins?", "Red", "Blue", "fair share", *map(WIN_RATE.show, result.win_rate.values())} <= set(words)
     assert any("40 games, brawler bots, seed 1" in line for line in words)
@@ -104,6 +104,7 @@ def test_a_wide_histogram_is_binned_and_loses_no_game():
 
 def test_long_labels_wrap_and_keep_their_ends():
     assert marks.wrapped("refund=1, wagers=open", 12, 3) == ["refund=1,", "wagers=open"]
+    assert marks.wrapped("wagers=open,refund=3", 19, 3) == ["wagers=open,", "refund=3"]
     assert marks.wrapped("盗賊団盗賊団", 6, 3) == ["盗賊団", "盗賊団"]
     assert marks.wrapped("one two three four five", 5, 3) == ["one", "two…", "five"]
 

@@ -125,7 +125,8 @@ def test_a_changed_number_is_not_passed_off_as_the_designers():
 
 def test_a_variant_lists_only_what_it_changes():
     base = load("dagger-lords")
-    _, variant, other = rule_sets({"a": base, "b": load(base, rules={"refund": 0}), "c": load(base, system="d20")}, {})
+    others = {name: load(base, system=name) for name in ("d20", "popcorn")}
+    _, variant, _, other = rule_sets({"a": base, "b": load(base, rules={"refund": 0}), **others}, {})
     assert (variant.like, [option["key"] for option in variant.options], len(variant.clauses)) == ("a", ["refund"], 1)
     assert other.clauses and not other.like and not other.arena_clauses
 

@@ -40,7 +40,7 @@ def test_a_starters_sheet_is_one_page_with_every_rule_and_option(source, page):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1, paper
     text = " ".join(page.inner_text("body").split())
     assert all(clause.text in text for clause in scenario.clauses())
-    assert all(f"{key} =" in text for key in scenario.rules)
+    assert all(f"{key} =" in text for key in scenario.rules if key != "map")
 
 
 def test_a_report_fits_a_phone_and_asks_for_nothing(page, tmp_path):

@@ -41,6 +41,7 @@ _CONFIG: Final = {
     },
 }
 _MOST_ROWS: Final = 40
+_FEW: Final = 4  # entries that keep their order from chart to chart; more are ranked
 _MOST_SIDES: Final = 6
 _RARE: Final = 0.01  # of games drawn: below this an even split is the fair share
 _DRAWING: Final = threading.Lock()  # vl-convert has one interpreter for the process
@@ -101,7 +102,7 @@ def charts(result: Reportable) -> list[Chart]:
         drawn = [*_outcomes(result), *_spreads(result), *_holdings(result)]
     else:
         drawn = list(_comparison(result) if isinstance(result, Comparison) else _sweep(result))
-    source = f"{subject(result)}: {', '.join(circumstances(result))}. Intervals are 95%."
+    source = f"{subject(result)}: {', '.join(circumstances(result))}; 95% intervals."
     found: dict[str, Chart] = {}
     for key, title, caption, spec in drawn:
         key = key if key not in found else f"{key}-{len(found)}"
@@ -136,9 +137,10 @@ def _outcomes(result: Playtest) -> Iterator[_Drawn]:
         yield "move-order", "Does the first mover win?", caption, marks.rows(rates, WIN_RATE, fair)
     if result.going_first:
         name = result.scenario.system.round_name
-        worths = [Row(f"{name} {entry.round}", entry.worth) for entry in result.going_first]
+        colours = {1: PLAIN, 0: MUTED, -1: ACCENT}
+        worths = [Row(f"{name} {each.round}", each.worth, colours[each.worth.sign()]) for each in result.going_first]
         caption = "The same games with the order forced: the chance of winning that a side gains by going first."
-        spec = marks.rows(worths, WORTH, Reference(0, "nothing"))
+        spec = marks.rows(worths, WORTH, Reference(0, "no difference"), bars=True)
         yield "going-first", "What is going first worth?", caption, spec
     for conclusion in result.strength:
         if conclusion.key == "first_mover":
@@ -156,9 +158,9 @@ def _spreads(result: Playtest) -> Iterator[_Drawn]:
         ("longest_wait", "How long is the longest wait?", "Games by any player's longest.", "actions by others"),
         ("longest_run", "How long does one side go on?", "Games by their longest run.", "activations in a row"),
     ):
-        if any(result.histograms.get(key, ())):
+        if len(result.histograms.get(key, ())) > 1:
             yield _slug(key), title, caption, marks.histogram(result.histograms[key], unit)
-    colours = {token.name: token.colour for token in tokens(list(result.win_rate))}
+    colours = {token.name: token.colour for token in tokens(list(result.sides))}
     waits = [
         Row(name, own["longest_wait"], colours.get(name, PLAIN))
         for name, own in result.players.items()
@@ -212,7 +214,9 @@ def _measures(runs: Mapping[str, Playtest], keys: Sequence[str], declared: Mappi
 
 def _comparison(result: Comparison) -> Iterator[_Drawn]:
     for measure in _measures(result.entries, result.metrics, result.declared):
-        ranked = sorted(measure.figures.items(), key=lambda entry: -entry[1].value)
+        ranked = list(measure.figures.items())
+        if len(ranked) > _FEW:
+            ranked.sort(key=lambda entry: -entry[1].value)
         base = result.baseline if len(ranked) > 1 else None
         found = [
             Row(f"{name} (baseline)", figure, ACCENT) if name == base else Row(name, figure) for name, figure in ranked

@@ -52,8 +52,8 @@ def wrapped(text: str, width: int, most: int) -> list[str]:
     lines = []
     while _columns(rest) > width:
         fits = max(end for end in range(1, min(len(rest), 4 * width) + 1) if _columns(rest[:end]) <= width)
-        breaks = [at + 1 for at in range(fits // 3, fits) if rest[at] in " ,-_=" and rest[at + 1 : at + 2] != " "]
-        end = fits if rest[fits] == " " or not breaks else breaks[-1]
+        breaks = ([at + 1 for at in range(fits // 3, fits) if rest[at] in signs] for signs in (" ,", "=", "-_"))
+        end = fits if rest[fits] == " " else next(filter(None, breaks), [fits])[-1]
         lines.append(rest[:end].rstrip())
         rest = rest[end:].lstrip()
     lines.append(rest)
@@ -212,7 +212,7 @@ def _domain(figures: Sequence[Estimate], metric: Metric, reference: Reference | 
     """Counts start from nothing, and rates span ten points at least, so that a trifle looks like one."""
     ends = [end for figure in figures for end in (figure.low, figure.high)] + ([reference.value] if reference else [])
     low, high = min(ends), max(ends)
-    if bars or metric.kind == NUMBER:
+    if metric.kind == NUMBER or (bars and metric.kind == SHARE):
         top = 1.06 * high or 1
         return [0, min(top, 1) if metric.kind == SHARE else top]
     room = max(0.06 * (high - low), (0.1 - (high - low)) / 2)

@@ -26,6 +26,10 @@ from turnsmith.lab.wording import listed
 
 _KINDS: Final = {Playtest: "Playtest", Comparison: "Comparison", Sweep: "Sweep"}
 _MOST_TILES: Final = 4
+_OF_PEOPLE: Final = (
+    "These figures are proxies for fun, not measures of it: ask the players too. "
+    "Any seat that a bot took is counted, and bots are not people."
+)
 
 
 def render_report(result: Reportable, command: str = "", journal: Journal | None = None) -> str:
@@ -48,7 +52,7 @@ def render_report(result: Reportable, command: str = "", journal: Journal | None
         tiles=_tiles(result) if isinstance(result, Playtest) else [],
         findings=findings(result),
         warnings=_warnings(result),
-        caveat=CAVEAT,
+        caveat=_OF_PEOPLE if result.seed is None else CAVEAT,
         pace=first.pace,
         charts=[(chart, Markup(chart.svg())) for chart in charts(result)],
         playtest=result if isinstance(result, Playtest) else None,

@@ -86,14 +86,13 @@ def rule_sets(scenarios: Mapping[str, Scenario], assumed: Mapping[str, Sequence[
     for name, scenario in scenarios.items():
         rules = rules_of(scenario, name)
         kin = next((other for other in whole if other.system == rules.system), None)
-        host = next((other for other in whole if other.arena == rules.arena), None)
+        hosts = [other for other in ([kin] if kin else whole) if other.arena == rules.arena]
         whole.append(rules)
-        if host:
-            rules = replace(
-                rules,
-                arena_clauses=_less(rules.arena_clauses, host.arena_clauses),
-                arena_options=_less(rules.arena_options, host.arena_options),
-            )
+        rules = replace(
+            rules,
+            arena_clauses=_less(rules.arena_clauses, [each for host in hosts for each in host.arena_clauses]),
+            arena_options=_less(rules.arena_options, [each for host in hosts for each in host.arena_options]),
+        )
         if kin:
             clauses, options = _less(rules.clauses, kin.clauses), _less(rules.options, kin.options)
             rules = replace(rules, like=kin.name, clauses=clauses, options=options)
@@ -125,7 +124,9 @@ def forces_of(scenario: Scenario) -> list[Force]:
 
 
 def _meaning(option: Json) -> str:
-    """Of a choice, what the value in force means."""
+    """The help, put so that it cannot be read as in force when it is not."""
+    if option["value"] is False:
+        return f"If true: {option['help'][:1].lower()}{option['help'][1:]}"
     meant = option["choices"].get(option["value"]) if option["kind"] == "choice" else None
     return f"{option['help'].rstrip('.')}: {meant[:1].lower()}{meant[1:].rstrip('.')}." if meant else option["help"]
 
