@@ -34,10 +34,12 @@ async function check() {
   const outcome = await api("POST", "/api/lab/questions", { scenario }).catch((error) => error);
   checking = false;
   if (!same(scenario, scenarioData())) return check();
+  const resultsOnly = !lab.problem && lab.checked.questions.length > 0 && lab.part !== "rules";
   lab.problem = outcome instanceof Error ? told(outcome) : "";
   if (!lab.problem) lab.checked = outcome;
   ask();
-  draw();
+  if (resultsOnly && !lab.problem) drawPane();
+  else draw();
 }
 
 function ask() {
@@ -102,6 +104,17 @@ async function copyLink() {
   toast("Copied. The link restores this set-up.");
 }
 
+function paneView() {
+  return ({ odds: oddsView, example: exampleView }[kept.tab] ?? runView)();
+}
+
+/** The results alone. The set-up's form costs more to draw than most odds do to work out. */
+function drawPane() {
+  const pane = app.querySelector(".pane");
+  if (pane) render(pane, paneView());
+  writeAddress();
+}
+
 function draw() {
   if (!lab.system) return;
   const disabled = Boolean(lab.problem);
@@ -115,7 +128,6 @@ function draw() {
     }),
     button("Start a table", () => attempt(startTable), { kind: "small", icon: "flag", disabled }),
   ];
-  const views = { odds: oddsView, example: exampleView };
   const problem = () => lab.problem && h("p.notice.bad", { role: "alert" }, lab.problem);
   render(
     app,
@@ -138,7 +150,7 @@ function draw() {
         "section.findings",
         { "aria-label": "Results" },
         h(".tab-bar", tabs("Results", TABS, kept.tab, show), problem()),
-        h(".pane", { key: kept.tab, role: "tabpanel", "aria-label": new Map(TABS).get(kept.tab) }, (views[kept.tab] ?? runView)()),
+        h(".pane", { key: kept.tab, role: "tabpanel", "aria-label": new Map(TABS).get(kept.tab) }, paneView()),
       ),
     ),
     h("footer.halves", problem(), segments("Show", HALVES, lab.half, (half) => ((lab.half = half), draw(), scrollTo(0, 0)))),
@@ -162,7 +174,7 @@ async function restore() {
 
 async function start() {
   if (!(await hostInfo())) throw new Error("The lab is the host's alone. Open it on the computer that runs Turnsmith.");
-  Object.assign(lab, { draw, changed, show }, await api("GET", "/api/systems"));
+  Object.assign(lab, { draw: drawPane, drawAll: draw, changed, show }, await api("GET", "/api/systems"));
   await restore();
   addEventListener("popstate", () => attempt(restore));
 }

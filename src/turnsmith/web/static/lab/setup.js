@@ -15,7 +15,7 @@ export function setupView({ pick, openFile }) {
   const parts = Object.keys(PARTS).map((key) => [key, capital(key)]);
   return [
     h(".picker", select(systems, system.name, pick, { "aria-label": "System" }), h("p.help", system.summary)),
-    h(".tab-bar", tabs("Set-up", parts, lab.part, (part) => ((lab.part = part), lab.draw()))),
+    h(".tab-bar", tabs("Set-up", parts, lab.part, (part) => ((lab.part = part), lab.drawAll()))),
     h(".part", { key: lab.part, role: "tabpanel", "aria-label": capital(lab.part) }, PARTS[lab.part](openFile)),
   ];
 }

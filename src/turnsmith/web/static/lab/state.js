@@ -27,7 +27,8 @@ export const lab = {
   problem: "",
   part: "options",
   half: "setup", // which of the two a narrow screen shows
-  draw() {},
+  draw() {}, // the results
+  drawAll() {},
   changed() {},
   show() {},
 };
