@@ -2,12 +2,30 @@
 
 import io
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from turnsmith.cli import (
+    auction,
+    check,
+    command_check,
+    compare,
+    doria,
+    new,
+    odds,
+    play,
+    playtest,
+    replay,
+    report,
+    roster,
+    serve,
+    skill,
+    solve,
+    sweep,
+    systems,
+    tune,
+)
 from turnsmith.errors import BadInput, RuleError, TurnsmithError
 
 app = typer.Typer(
@@ -16,43 +34,40 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-odds = typer.Typer(help="Exact odds, from the rule as written.", no_args_is_help=True, rich_markup_mode=None)
-solve = typer.Typer(help="Best play, and what the alternatives cost.", no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(odds, name="odds")
-app.add_typer(solve, name="solve")
+app.command()(systems.systems)
+app.command()(new.new)
+app.command()(check.check)
+app.command()(play.play)
+app.command()(replay.replay)
+app.command()(playtest.playtest)
+app.command()(compare.compare)
+app.command()(sweep.sweep)
+app.command()(tune.tune)
+app.command()(skill.ladder)
+app.command()(skill.policies)
+app.command()(report.report)
+app.command()(report.sheet)
+app.command("import")(roster.import_roster)
+app.command()(serve.serve)
 
-_COMMANDS = (
-    (app, "systems", "systems", "systems"),
-    (app, "new", "new", "new"),
-    (app, "check", "check", "check"),
-    (app, "play", "play", "play"),
-    (app, "replay", "replay", "replay"),
-    (app, "playtest", "playtest", "playtest"),
-    (app, "compare", "compare", "compare"),
-    (app, "sweep", "sweep", "sweep"),
-    (app, "tune", "tune", "tune"),
-    (app, "ladder", "skill", "ladder"),
-    (app, "policies", "skill", "policies"),
-    (app, "report", "report", "report"),
-    (app, "sheet", "report", "sheet"),
-    (app, "import", "roster", "import_roster"),
-    (app, "serve", "serve", "serve"),
-    (odds, "dice", "odds", "dice"),
-    (odds, "order", "odds", "order"),
-    (odds, "wager", "odds", "wager"),
-    (odds, "game", "odds", "game"),
-    (odds, "command", "command_check", "odds"),
-    (odds, "plan", "doria", "plan"),
-    (odds, "weapons", "doria", "weapons"),
-    (solve, "wager", "solve", "wager"),
-    (solve, "command", "command_check", "solve"),
-    (solve, "auction", "auction", "solve"),
-    (solve, "game", "solve", "game"),
-)
-for group, name, module, function in _COMMANDS:
-    if find_spec("turnsmith.cli." + module) and hasattr(import_module("turnsmith.cli." + module), function):
-        group.command(name)(getattr(import_module("turnsmith.cli." + module), function))
+odds_app = typer.Typer(help="Exact odds, from the rule as written.", no_args_is_help=True, rich_markup_mode=None)
+odds_app.command()(odds.dice)
+odds_app.command()(odds.order)
+odds_app.command()(odds.wager)
+odds_app.command("command")(command_check.odds)
+odds_app.command()(doria.plan)
+odds_app.command()(doria.weapons)
+odds_app.command()(odds.game)
+app.add_typer(odds_app, name="odds")
+
+solve_app = typer.Typer(help="Best play, and what the alternatives cost.", no_args_is_help=True, rich_markup_mode=None)
+solve_app.command()(solve.wager)
+solve_app.command("command")(command_check.solve)
+solve_app.command("auction")(auction.solve)
+solve_app.command()(solve.game)
+app.add_typer(solve_app, name="solve")
 
 
 def _show_version(wanted: bool) -> None:
