@@ -28,6 +28,7 @@ WEAK = {"Red": [unit("A", ip=-2)], "Blue": [unit("B", ip=-1)]}
 PLATOONS = {"Red": [unit("A", rank="platoon")], "Blue": [unit("B", rank="platoon"), "C"]}
 PLAIN = {"Red": ["A", "B"], "Blue": ["C"]}
 THREE = {"Red": ["A"], "Blue": ["B", "C"], "Green": [unit("D", quality=9)]}
+TESTED = {"Red": [unit("A", initiative=1, quality=9)], "Blue": [unit("B", count=2, quality=11)]}
 
 
 @pytest.mark.parametrize(
@@ -52,6 +53,12 @@ THREE = {"Red": ["A"], "Blue": ["B", "C"], "Green": [unit("D", quality=9)]}
         ("dagger-lords", THREE, ["Red=tactician:wager=1", "Blue=random"], {}),
         ("dagger-lords", PLAIN, "random", {"preset": "draft-1", "initiative_dice": "d3"}),
         ("roll-to-activate", THREE, (), {}),
+        ("roll-to-activate", THREE, "random", {"test": "risk", "risk_sides": 9, "max_risk": 2, "redo": "round"}),
+        ("custom", TESTED, (), {"budget": "test", "ordered": "unit", "initiative_dice": "d3", "copies_share": True}),
+        ("custom", THREE, (), {"budget": "test", "ordered": "unit", "order": "cards", "deck": 4, "redo": "never"}),
+        ("custom", THREE, "random", {"preset": "roll-to-activate"}),
+        ("custom", THREE, (), {"budget": "test", "units_per_turn": 0}),
+        ("custom", THREE, (), {"budget": "test"}),
         ("alternating", THREE, "random", {}),
     ],
 )
@@ -148,3 +155,16 @@ def test_nobody_ever_acting_is_told_apart():
 def test_too_large_is_refused():
     with pytest.raises(TooLarge):
         order_odds(load("dagger-lords", bots="random", sides=6), budget=5000)
+
+
+def test_many_who_may_fail_a_test_fit_a_small_budget():
+    for scenario in (
+        load("roll-to-activate", sides=6),
+        load("custom", sides=6, rules={"budget": "test", "ordered": "unit"}),
+    ):
+        assert set(order_odds(scenario, budget=5000).first.values()) == {Fraction(1, 6)}
+
+
+def test_a_command_tree_beyond_the_budget_is_refused_by_a_sample():
+    with pytest.raises(TooLarge, match="a sample suggests"):
+        order_odds(load("midnight-dark", bots="random"), budget=4000)

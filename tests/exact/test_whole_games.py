@@ -7,10 +7,13 @@ from scipy.optimize import linprog
 from support import EXAMPLES, fight, simulation
 
 from turnsmith.bots.catalogue import make_bots
+from turnsmith.engine.table import Table
 from turnsmith.errors import BadInput, RuleError, TooLarge
 from turnsmith.exact.game import game_odds, solve_game
+from turnsmith.exact.graph import explore
 from turnsmith.exact.matrix import equilibrium
 from turnsmith.exact.solver import best_value, call_chances, chances, started
+from turnsmith.exact.walk import Walk
 from turnsmith.files.scenarios import load
 from turnsmith.files.validation import build
 from turnsmith.rules import System, d3, d6, die
@@ -231,7 +234,7 @@ def test_an_exploding_die_states_what_is_cut_off():
 def test_what_is_too_large_is_refused_at_once_or_stops_at_its_budget():
     with pytest.raises(TooLarge, match="a sample suggests"):
         solve_game(load("dagger-lords"))
-    with pytest.raises(TooLarge, match="within the budget of 3,000 steps"):
+    with pytest.raises(TooLarge, match="the budget of 3,000 steps"):
         solve_game(pig(10), budget=3000)
     with pytest.raises(TooLarge, match="search bot"):
         game_odds(load(EXAMPLES / "pig.py", bots="search"))
@@ -263,3 +266,20 @@ def test_a_bot_that_breaks_a_tie_at_random_is_walked_with_even_odds():
     table = started(scenario)
     found = call_chances(table, lambda table: table.declare(table.units[0]).target.name, make_bots(scenario))
     assert found == {f"B {number}": Fraction(1, 9) for number in range(1, 10)}
+
+
+def test_a_bots_tie_breaks_count_as_work():
+    with pytest.raises(TooLarge, match="too large"):
+        game_odds(load("optional-core"))
+
+
+def test_progress_is_told_by_steps_however_few_the_states():
+    heard = []
+    with pytest.raises(TooLarge, match="within the budget"):
+        explore(Walk(Table(load("igougo", units=200))), lambda table: None, 99_000, progress=heard.append)
+    assert len(heard) == 1
+
+
+def test_a_battle_that_the_longest_sample_puts_over_the_budget_is_not_begun():
+    with pytest.raises(TooLarge, match="a sample suggests"):
+        game_odds(load("horizon-wars"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Rational
 from typing import TYPE_CHECKING, Annotated, Any
@@ -74,8 +74,26 @@ def or_playtest(source: str, figure: str) -> Iterator[None]:
         ) from None
 
 
-def tell_states(states: int) -> None:
-    print(f"{states:,} states so far", file=sys.stderr)
+@contextmanager
+def watched(budget: int) -> Iterator[Callable[[int], None]]:
+    """Progress for a long walk: where it will stop, and on a terminal a running count."""
+    counting = sys.stderr.isatty()
+    told = False
+
+    def tell(steps: int) -> None:
+        nonlocal told
+        if not told:
+            notice = f"This may take minutes, and stops at the budget of {budget:,} steps. `playtest` estimates it."
+            print(notice, file=sys.stderr)
+        told = True
+        if counting:
+            print(f"\r{steps:,} steps so far", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield tell
+    finally:
+        if told and counting:
+            print(file=sys.stderr)
 
 
 def ordinal(place: int) -> str:

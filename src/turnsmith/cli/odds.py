@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from turnsmith.cli.exact_output import Bar, BudgetOpt, Chance, CsvOpt, Sheet, or_playtest, ordinal, show, tell_states
+from turnsmith.cli.exact_output import Bar, BudgetOpt, Chance, CsvOpt, Sheet, or_playtest, ordinal, show, watched
 from turnsmith.cli.shared import (
     AllowCodeOpt,
     ArenaOpt,
@@ -136,8 +136,8 @@ def game(
     from turnsmith.exact.graph import BUDGET
 
     scenario = load_scenario(source, system, arena, settings, bots, sides, units, allow_code)
-    with or_playtest(source, "who wins"):
-        odds = game_odds(scenario, budget or BUDGET, tell_states)
+    with or_playtest(source, "who wins"), watched(budget or BUDGET) as progress:
+        odds = game_odds(scenario, budget or BUDGET, progress)
     playing = ", ".join(f"{side.name} by {side.bot}" for side in scenario.sides)
     show(odds, [f"{scenario.system.title}, played: {playing}.", wins_sheet(odds), method(odds)], as_json, as_csv)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from turnsmith.cli.exact_output import Bar, BudgetOpt, Chance, CsvOpt, Sheet, or_playtest, show, tell_states
+from turnsmith.cli.exact_output import Bar, BudgetOpt, Chance, CsvOpt, Sheet, or_playtest, show, watched
 from turnsmith.cli.odds import ModelsOpt, method, wins_sheet
 from turnsmith.cli.shared import (
     AllowCodeOpt,
@@ -85,8 +85,8 @@ def game(
     from turnsmith.exact.graph import BUDGET
 
     scenario = load_scenario(source, system, arena, settings, bots, sides, units, allow_code)
-    with or_playtest(source, "who wins between bots"):
-        odds = solve_game(scenario, side, budget or BUDGET, tell_states)
+    with or_playtest(source, "who wins between bots"), watched(budget or BUDGET) as progress:
+        odds = solve_game(scenario, side, budget or BUDGET, progress)
     name = odds.solved[0]
     who = "all" if side is None else f"{name} against the other bots"
     parts: list[str | Sheet] = [f"With best play by {who}, {name} wins {percent(odds.wins[name])} of games."]

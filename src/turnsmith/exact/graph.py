@@ -16,7 +16,7 @@ LEAF: Final = 5
 BUDGET: Final = 12_000_000  # in steps; a step on a table with units counts once more for each
 _KEY_ITEMS_A_STEP: Final = 4  # so that the budget bounds memory too
 _FAIR_SAMPLE: Final = 200
-_REPORT_EVERY: Final = 50_000
+_REPORT_EVERY: Final = 50_000  # steps
 
 # Says how things stand at a checkpoint, to end the walk there, or None to go on.
 Ending = Callable[[Table], Hashable]
@@ -113,7 +113,7 @@ def explore(
     by_round: bool = False,
     progress: Callable[[int], None] | None = None,
 ) -> Graph:
-    """Walk from the table's present state, and leave it as it was. `progress` hears how many states are known."""
+    """Walk from the table's present state, and leave it as it was. `progress` hears the steps spent so far."""
     table = walk.table
     start = freeze(table)
     table.round_was_read = False
@@ -187,9 +187,6 @@ class _Explorer:
             self.key_items += len(key)
             if self.key_items > _KEY_ITEMS_A_STEP * self.budget + 100_000:
                 raise over_budget(self.budget)
-            progress = self.progress
-            if progress is not None and graph.states % _REPORT_EVERY == 0:
-                progress(graph.states)
         return node
 
     def _expand(self, node: int, checkpoint: Checkpoint) -> None:
@@ -226,11 +223,19 @@ class _Explorer:
             if slot < 0:
                 slot = graph.branch(node, kind, 1, None)
             graph.edges[slot] = reached
-            graph.spent += cost + len(trail) // 8
-            if graph.spent > self.budget:
-                raise over_budget(self.budget)
+            self._spend(cost + len(trail) // 8 + walk.bot_runs)
+            walk.bot_runs = 0
             if not walk.turn():
                 return
+
+    def _spend(self, steps: int) -> None:
+        graph = self.graph
+        graph.spent += steps
+        if graph.spent > self.budget:
+            raise over_budget(self.budget)
+        progress = self.progress
+        if progress is not None and graph.spent % _REPORT_EVERY < steps:
+            progress(graph.spent)
 
     def _branch(self, node: int, fork: Fork) -> int:
         if fork.kind == CHANCE:

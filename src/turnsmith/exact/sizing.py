@@ -10,8 +10,9 @@ from turnsmith.exact.graph import Ending
 from turnsmith.exact.walk import Fork, Walk
 
 _LONGEST_SAMPLE = 30  # times the first, while the size stays in doubt
+_SAMPLE_SHARE = 20  # the sample ends once asking bots again has cost one part in so many of the budget
 _CLEARLY_SMALL = 20
-_MARGIN = 5  # the sample is rough, so anything nearer than this gets its chance
+_MARGIN = 5  # a short sample is rough, so anything nearer than this is sampled for longer
 
 
 def check_size(walk: Walk, ending: Ending, budget: int, sample: int = 300) -> None:
@@ -38,17 +39,20 @@ def check_size(walk: Walk, ending: Ending, budget: int, sample: int = 300) -> No
             visits[at.key] += 1
             ended = walk.outcome is not None or table.over or ending(table) is not None
             at = start if ended else freeze(table)
-            if taken % sample == 0:
+            last = taken == _LONGEST_SAMPLE * sample or cost * walk.bot_runs > budget // _SAMPLE_SHARE
+            if last or taken % sample == 0:
                 steps = cost * runs * _states(visits) // len(visits)
-                if steps > _MARGIN * budget:
+                if steps > (budget if last else _MARGIN * budget):
+                    needs = f"at least {min(steps // budget, 10**6):,} times" if steps > 2 * budget else "more than"
                     raise TooLarge(
-                        f"This is too large to work out exactly: a sample suggests that it needs at least "
-                        f"{min(steps // budget, 10**6):,} times the budget of {budget:,} steps."
+                        f"This is too large to work out exactly: a sample suggests that it needs {needs} "
+                        f"the budget of {budget:,} steps."
                     )
-                if steps < budget // _CLEARLY_SMALL:
+                if last or steps < budget // _CLEARLY_SMALL:
                     return
     finally:
         walk.trail = []
+        walk.bot_runs = 0
         thaw(table, start)
 
 

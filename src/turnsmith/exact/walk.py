@@ -25,7 +25,7 @@ SEALED: Final = 2
 CUT_OFF: Final = "cut off"  # the outcome of an exploding die that is followed no further
 
 _MAX_FORKS: Final = 2_000
-_MAX_BOT_RUNS: Final = 200_000
+_MAX_BOT_RUNS: Final = 20_000
 _CLAIMS: Final = (False, True)
 
 # What a listener returns ends the walk there, unless it is None.
@@ -152,6 +152,7 @@ class Walk(Driver):
         self.alike: Callable[[Actor, Ask, Dice], Odds | None] | None = None
         self.ranking: dict[Actor, Dice] = {}  # this run's latest roll for order
         self.rolls_again = False  # and whether its ties do
+        self.bot_runs = 0  # how often a bot has been asked again, with other draws
         self._at = 0
         self._guide: Callable[[Fork], int] | None = None
         self._draws = _EveryDraw()
@@ -388,9 +389,10 @@ class Walk(Driver):
                 weights[key] = weights.get(key, 0) + draws.ways * out_of // draws.out_of
                 if not draws.turn():
                     return Odds(list(answers.values()), list(weights.values()), out_of)
+                self.bot_runs += 1
         finally:
             bot.stream = own
-        raise TooLarge(f"A bot has more than {_MAX_BOT_RUNS:,} ways to make up its mind about one question.")
+        raise TooLarge(f"This is too large to work out exactly: a bot has over {_MAX_BOT_RUNS:,} ways to decide.")
 
 
 def _next_odds(rest: list[Actor], placed: list[Dice], rolls: list[Dice], again: bool) -> Odds:

@@ -8,17 +8,25 @@ from turnsmith.engine.scenario import Scenario
 from turnsmith.engine.table import Table
 from turnsmith.exact.races import Race, highest, places
 from turnsmith.exact.races.d20 import roll_scores
+from turnsmith.exact.races.roll_to_activate import race_with_tests
 from turnsmith.exact.solver import roll_chances, started
 from turnsmith.parts import recipe
 from turnsmith.parts.ordering import bands_of, everyone, modifier, tie_edge
 from turnsmith.parts.points import POINTS, can_afford_any, deal_points
 from turnsmith.parts.stakes import DECK
+from turnsmith.parts.stats import TURNS
+from turnsmith.systems.custom import take_turn
 
 
 def race(scenario: Scenario, budget: int) -> Race | None:
     table = started(scenario)
     source, ties = table.rule(recipe.ORDER), table.rule(recipe.TIES)
-    if source not in ("dice", "cards", "countdown") or table.rule(recipe.BUDGET) == "test" or ties == "reroll":
+    tested = table.rule(recipe.BUDGET) == "test"
+    if (
+        source not in ("dice", "cards", "countdown")
+        or ties == "reroll"
+        or (tested and table.rule(recipe.REDO) == "turn")
+    ):
         return None
     entrants = everyone(table, table.rule(recipe.ORDERED))
     bands = bands_of(entrants, table.rule(recipe.COPIES_SHARE) and source != "countdown")
@@ -38,6 +46,10 @@ def race(scenario: Scenario, budget: int) -> Race | None:
         scores = [{(0, 0): Fraction(1)} for _ in heads]
     else:
         scores = [_countdown(dealt, who, tie_edge(table, who, ties)) for who in heads]
+    if tested:
+        for unit in table.units:
+            table.give_turns(unit, unit.stat(TURNS))
+        return race_with_tests(table, bands, scores, lambda table: take_turn(table, table.order[0]), budget)
     return Race(highest(heads, scores), places(bands, scores))
 
 

@@ -13,11 +13,13 @@ from turnsmith.engine.dice import Dice
 from turnsmith.engine.events import Event
 from turnsmith.engine.game import Game
 from turnsmith.engine.scenario import Scenario
+from turnsmith.engine.table import Table
 from turnsmith.exact.dice import pools
 from turnsmith.exact.races import Race
 from turnsmith.exact.races.new_adventures import token_race
 from turnsmith.exact.solver import started
 from turnsmith.exact.walk import Odds, Walk
+from turnsmith.parts.command_bonuses import MENU, REROLLS, bought, on_offer
 from turnsmith.parts.command_tokens import TOKENS
 from turnsmith.parts.grouping import scoring
 from turnsmith.systems import midnight_dark as rule
@@ -51,8 +53,10 @@ def race(scenario: Scenario, budget: int) -> Race:
     def claim_is_final(side: Side) -> bool:
         if side not in may_claim:
             return True
+        if not any(bonus[1] == "first" for bonus in on_offer(table, side)):
+            return True
         if isinstance(bots[side.player.index], RandomBot):
-            table.put(side, TOKENS, 1)  # it never counts them, so states that differ only in that can merge
+            _forget_gains(table, side)
         chain_goes_on = any(unit.has(rule.BONUS_ACTIONS) for unit in side.units)
         return not chain_goes_on and not any(step.run in _STARTS_A_TEST for step in table._steps)
 
@@ -60,6 +64,14 @@ def race(scenario: Scenario, budget: int) -> Race:
     walk = Walk(table, bots, hear_target)
     walk.alike = alike
     return token_race(walk, budget, claim_is_final)
+
+
+def _forget_gains(table: Table, side: Side) -> None:
+    """The random bot heeds only what is still on offer, so states that differ in what else it has can merge."""
+    limited = [bonus["name"] for bonus in table.rule(MENU) if "limit" in bonus]
+    table.state["bonuses"] = {side: [name for name in bought(table, side) if name in limited]}
+    table.put(side, TOKENS, 1)
+    table.put(side, REROLLS, 0)
 
 
 def _may_buy_first(game: Game, side: Side, bot: Bot) -> bool:

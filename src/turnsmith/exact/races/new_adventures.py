@@ -9,6 +9,7 @@ from turnsmith.engine.scenario import Scenario
 from turnsmith.engine.table import Table
 from turnsmith.exact.graph import explore
 from turnsmith.exact.races import Race, highest
+from turnsmith.exact.sizing import check_size
 from turnsmith.exact.solver import outcome_chances, started
 from turnsmith.exact.walk import CUT_OFF, Walk
 from turnsmith.parts.command_tokens import FIRST, TOKENS
@@ -35,6 +36,7 @@ def token_race(walk: Walk, budget: int, claim_is_final: Callable[[Side], bool]) 
     scores = []
     for side in sides:
         table._steps = [step for step in steps if step.args == (side,)]
+        check_size(walk, partial(claim, side), budget, sample=20)
         found = outcome_chances(explore(walk, partial(claim, side), budget))
         scores.append({outcome[0]: chance for outcome, chance in found.items() if outcome != CUT_OFF})
     return Race(highest(sides, scores))
