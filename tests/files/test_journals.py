@@ -81,3 +81,10 @@ def test_any_damage_gives_a_game_or_a_clear_error(luck, value):
     with contextlib.suppress(BadInput, StaleJournal):
         game = resume_game(parse_journal(to_lines(records), "game.jsonl"))
         assert view(game, Viewer(host=True))["system"] == "dagger-lords"
+
+
+def test_an_empty_file_or_a_damaged_version_is_named_as_such():
+    with pytest.raises(BadInput, match="is empty"):
+        parse_journal("", "game.jsonl")
+    with pytest.raises(BadInput, match="'version' is missing or damaged"):
+        parse_journal(text_of(into_round_two()).replace('"version":1', '"version":"1"'), "game.jsonl")

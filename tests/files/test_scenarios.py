@@ -1,5 +1,6 @@
 import contextlib
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -154,3 +155,47 @@ def test_any_value_anywhere_gives_a_game_or_a_clear_error(name, data, value):
     holder[data.draw(st.sampled_from([*holder, *more]))] = value
     with contextlib.suppress(BadInput):
         assert simulation(load(document, rules={"max_rounds": 1}, bots="brawler")).play(1, 0).over
+
+
+def test_every_system_file_is_listed_and_has_a_starter():
+    folder = Path(catalogue.__file__).parent.parent / "systems"
+    listed = sorted(catalogue.BUILT_IN)
+    assert sorted(file.stem.replace("_", "-") for file in folder.glob("[!_]*.py")) == listed
+    assert sorted(file.stem for file in folder.glob("starters/*.toml")) == listed
+
+
+@pytest.mark.parametrize("clean", [DUEL, json.dumps(parse(DUEL, "duel"), indent=1)], ids=["toml", "json"])
+def test_text_copied_from_a_chat_or_a_page_reads_the_same(clean):
+    assert parse(f"```toml\n{clean}\n```\n", "duel") == parse(DUEL, "duel")
+    assert parse(clean.replace(" ", "\xa0"), "duel") == parse(DUEL, "duel")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\n", "is empty"),
+        (DUEL.replace("refund = 1", "max_rounds = 5"), "max_rounds belongs at the top"),
+        (DUEL + 'arena = "tabletop"', "arena belongs at the top"),
+        (DUEL.replace("[rules]", ""), r"'refund'.*below the line \[rules\]"),
+        (DUEL.replace("sides.units", "units"), r"each unit with \[\[sides.units"),
+        (DUEL.replace("[[sides]]", "[[side]]"), "unknown key 'side'"),
+        ('// a duel\n{"system": "d20"}', "line 1.*no comments"),
+        ('{"system": "d20",\n}', "comma after the last"),
+        ("{“system”: “d20”}", "straight double quotes"),
+    ],
+)
+def test_common_slips_are_named(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        build(parse(text, "duel"))
+
+
+@pytest.mark.parametrize("typed", ["duel", "deul.toml"])
+def test_a_mistyped_file_name_gets_its_near_miss(typed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("duel.toml").write_text(DUEL, encoding="utf-8")
+    with pytest.raises(BadInput, match=r"Did you mean '?duel\.toml"):
+        load(typed)
+
+
+def test_the_system_override_replaces_one_that_is_unknown_here():
+    assert load({**parse(DUEL, "duel"), "system": "a-friends-rule"}, system="dagger-lords").rules["refund"] == 1

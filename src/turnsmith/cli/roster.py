@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from turnsmith.cli.shared import JsonOpt, console, print_json
+
 if TYPE_CHECKING:
     from turnsmith.files.rosters import Roster
 
@@ -19,7 +21,7 @@ def import_roster(
             "or BattleScribe. - reads standard input.",
         ),
     ],
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON document.")] = False,
+    as_json: JsonOpt = False,
     toml: Annotated[
         str | None, typer.Option("--toml", metavar="SYSTEM", help="Print a scenario for this system.")
     ] = None,
@@ -29,7 +31,6 @@ def import_roster(
 ) -> None:
     """Read a roster, and show what was understood and what was ignored."""
     import io
-    import json
     import sys
     from pathlib import Path
 
@@ -52,7 +53,7 @@ def import_roster(
         for unit in roster.units:
             unit["side"] = unit["side"] or short_name(side)
     if as_json:
-        print(json.dumps(roster.to_json(), indent=2))
+        print_json(roster.to_json())
     elif toml is not None:
         # As bytes, because TOML is UTF-8 whatever the terminal's encoding.
         typer.echo(scenario_toml(roster, toml, "Unassigned").encode(), nl=False)
@@ -67,7 +68,6 @@ def import_roster(
 
 def _show_units(roster: "Roster") -> None:
     from rich import box
-    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
@@ -81,12 +81,12 @@ def _show_units(roster: "Roster") -> None:
         table.add_column(Text(key), justify="right" if numeric else "left", overflow="fold")
     for unit in shown:
         table.add_row(*(Text(clean_name(_cell(key, unit.get(key)))) for key in keys))
-    console = Console()
+    out = console()
     rows = len(roster.units)
-    console.print(Text(f"{clean_name(roster.source)}: {roster.format}, {rows:,} row{'s' * (rows != 1)}"))
-    console.print(table)
+    out.print(Text(f"{clean_name(roster.source)}: {roster.format}, {rows:,} row{'s' * (rows != 1)}"))
+    out.print(table)
     if rows > len(shown):
-        console.print(Text(f"… and {rows - len(shown):,} more. --json lists them all."))
+        out.print(Text(f"… and {rows - len(shown):,} more. --json lists them all."))
 
 
 def _cell(key: str, value: object) -> str:
@@ -100,7 +100,6 @@ def _cell(key: str, value: object) -> str:
 
 
 def _show_account(roster: "Roster", stderr: bool) -> None:
-    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
@@ -112,4 +111,4 @@ def _show_account(roster: "Roster", stderr: bool) -> None:
     for title, sentences in (("Understood", roster.understood), ("Ignored", roster.ignored)):
         for index, sentence in enumerate(sentences):
             table.add_row("" if index else title, Text(clean_name(sentence)))
-    Console(stderr=stderr).print(table)
+    console(stderr).print(table)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,20 +13,13 @@ from turnsmith.engine.system import System
 from turnsmith.errors import BadInput, near_miss, quoted
 from turnsmith.files.house_rules import installed_names, load_installed, load_rule_file
 
-_LISTED = (
-    *("dagger-lords", "optional-core", "midnight-dark", "doria"),
-    *(
-        "killshot",
-        "optional-rolled",
-        "optional-team-roll",
-        "horizon-wars",
-        "new-adventures",
-        "activation-test",
-    ),
-    *("fixed-actions", "igougo", "alternating", "dice-bag", "roll-to-activate", "d20", "popcorn", "custom"),
-)
-BUILT_IN = tuple(name for name in _LISTED if find_spec("turnsmith.systems." + spelling(name)))
-ARENAS = tuple(name for name in ("skirmish", "dungeon", "tabletop") if find_spec("turnsmith.arenas." + name))
+BUILT_IN = (
+    "dagger-lords", "optional-core", "midnight-dark", "doria",
+    "killshot", "optional-rolled", "optional-team-roll", "horizon-wars", "new-adventures", "activation-test",
+    "fixed-actions", "igougo", "alternating", "dice-bag", "roll-to-activate", "d20", "popcorn", "custom",
+)  # fmt: skip
+ARENAS = ("skirmish", "dungeon", "tabletop")
+SIDE_NAMES = ("Red", "Blue", "Green", "Gold", "Violet", "Grey", *(f"Side {number}" for number in range(7, 25)))
 
 _STARTERS = Path(__file__).parent.parent / "systems" / "starters"
 
@@ -82,17 +74,6 @@ def starter_text(system: System) -> str:
     units = "" if system.arena == "none" else '\n[[sides.units]]\nname = "Fighter"\ncount = 3\n'
     names = SIDE_NAMES[: system.sides[0]]
     return f'system = "{system.name}"\n' + "".join(f'\n[[sides]]\nname = "{name}"\n{units}' for name in names)
-
-
-SIDE_NAMES = (
-    "Red",
-    "Blue",
-    "Green",
-    "Gold",
-    "Violet",
-    "Grey",
-    *(f"Side {number}" for number in range(7, 25)),
-)
 
 
 @cache

@@ -21,6 +21,7 @@ VERSION = 1
 # The fields that each kind of line must have, and those that it may.
 _REQUIRED: dict[str, dict[str, Any]] = {
     "header": {
+        "version": int,
         "scenario": dict,
         "seed": int,
         "number": int,
@@ -116,7 +117,9 @@ def read_journal(path: Path) -> Journal:
 
 def parse_journal(text: str, name: str) -> Journal:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if not lines or FORMAT not in lines[0][1]:
+    if not lines:
+        raise BadInput(f"{name} is empty: no game was saved in it.")
+    if FORMAT not in lines[0][1]:
         raise BadInput(f"{name} is not a Turnsmith journal.")
     journal = Journal({})
     for number, line in lines:
@@ -141,8 +144,8 @@ def _check(record: Any, place: str, first: bool) -> None:
     kind = record.get("type") if isinstance(record, dict) else None
     if not isinstance(kind, str) or kind not in _REQUIRED or (kind == "header") != first:
         raise BadInput(f"{place}: this is not {'the header' if first else 'a record'} of a journal.")
-    if first and record.get("version") != VERSION:
-        raise BadInput(f"{place}: this journal is of format {record.get('version')!r}; a newer Turnsmith reads it.")
+    if first and isinstance(version := record.get("version"), int) and version > VERSION:
+        raise BadInput(f"{place}: this journal is of format {version}; a newer Turnsmith reads it.")
     present = {key: wanted for key, wanted in _OPTIONAL.get(kind, {}).items() if key in record}
     for key, wanted in {**_REQUIRED[kind], **present}.items():
         if key not in record or not isinstance(record[key], wanted):

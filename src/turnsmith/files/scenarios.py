@@ -65,7 +65,11 @@ def read(source: Source) -> tuple[Data, str, bool]:
         with at(str(path)):
             _resolve_paths(data, path.parent)
         return data, str(path), False
-    system = catalogue.find_system(str(source), allow_code=True)
+    try:
+        system = catalogue.find_system(str(source), allow_code=True)
+    except BadInput as error:
+        meant = next((file for suffix in (".toml", ".json") if _is_file(file := Path(f"{source}{suffix}"))), None)
+        raise BadInput(f"There is no system {quoted(source)}. Did you mean {meant}?") if meant else error from None
     data = parse(catalogue.starter_text(system), f"The starter of {system.name}")
     data["system"] = str(path.resolve()) if is_rule else str(source)
     return data, str(source), True
@@ -73,7 +77,11 @@ def read(source: Source) -> tuple[Data, str, bool]:
 
 def parse(text: str, name: str) -> Data:
     """TOML or JSON, told apart by content."""
-    if text.lstrip().startswith("{"):
+    # Text copied from a chat or a web page brings its code fence and no-break spaces.
+    text = re.sub(r"(?m)^```\w*[ ]*$", "", text.replace("\xa0", " "))
+    if not text.strip():
+        raise BadInput(f"{name} is empty. `turnsmith new dagger-lords` writes a scenario to start from.")
+    if text.lstrip().startswith(("{", "//", "/*")):
         document = load_json(text, name)
     else:
         try:
@@ -111,7 +119,10 @@ def change_system(data: Data, system: str, allow_code: bool = False) -> None:
     data["system"] = str(Path(system).resolve()) if catalogue.is_rule_file(system) else system
     if not isinstance(named, str) or (catalogue.is_rule_file(named) and not allow_code):
         return
-    old = catalogue.find_system(named, allow_code)
+    try:
+        old = catalogue.find_system(named, allow_code)
+    except BadInput:
+        return  # the override stands in for a system that this machine lacks
     if old is new:
         return
     data.setdefault("arena", old.arena)
@@ -200,6 +211,8 @@ def _tidy(document: object) -> Data:
     """Even out the spelling of keys, so that overrides can find them."""
     data = table_of(document, "A scenario")
     data["rules"] = table_of(data.get("rules", {}), "rules")
+    if isinstance(data.get("sides"), dict) and "side" in data:
+        raise BadInput("unknown key 'side'. Head each side with [[sides]].")
     data["sides"] = [table_of(side, "A side") for side in list_of(data.get("sides", []), "sides")]
     for side in data["sides"]:
         side["units"] = [table_of(unit, "A unit") for unit in list_of(side.get("units", []), "sides.units")]
@@ -212,9 +225,14 @@ def _resolve_paths(data: Data, folder: Path) -> None:
         data["system"] = str((folder / data["system"]).resolve())
     for holder in [data, *data["sides"]]:
         if "roster" in holder:
-            from turnsmith.files.enlist import enlist_file
+            from turnsmith.files.rosters import export, read_roster
 
-            enlist_file(data, folder / text_of(holder.pop("roster"), "roster"), None if holder is data else holder)
+            path = folder / text_of(holder.pop("roster"), "roster")
+            roster = read_roster(read_bytes(path), str(path), catalogue.all_unit_keys())
+            if holder is data:
+                export.enlist(data["sides"], roster)
+            else:
+                holder["units"] += map(export.unit_entry, roster.units)
 
 
 def _is_file(path: Path) -> bool:

@@ -4,10 +4,11 @@ import codecs
 import json
 import re
 import unicodedata
+from itertools import islice
 from pathlib import Path
 from typing import Any, Final
 
-from turnsmith.errors import BadInput, quoted
+from turnsmith.errors import BadInput, near_miss, quoted
 from turnsmith.files.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, MAX_NESTING, MAX_VALUES
 
 # Controls, lone surrogates, direction overrides and zero-width spaces. Joiners stay: scripts need them.
@@ -15,6 +16,7 @@ _INVISIBLE: Final = (
     r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
     r"\ud800-\udfff\ufeff]"
 )
+_FILES_COMPARED: Final = 2_000
 _STRING_OR_BRACKET: Final = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\[\]{}]'
 
 
@@ -26,13 +28,21 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        raise BadInput(f"{path}: there is no such file.") from None
+        raise BadInput(f"{path}: there is no such file.{_near_file(path)}") from None
     except PermissionError:
         raise BadInput(f"{path}: no permission to read it. Is it open in another program?") from None
     except (OSError, ValueError) as error:
         raise BadInput(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     check_size(data, str(path))
     return data
+
+
+def _near_file(path: Path) -> str:
+    try:
+        hint = near_miss(path.name, [other.name for other in islice(path.parent.iterdir(), _FILES_COMPARED)])
+    except OSError:
+        return ""
+    return " " + hint if hint.startswith("Did") else ""
 
 
 def check_size(data: bytes | str, name: str) -> None:
@@ -95,8 +105,8 @@ def load_json(text: str, name: str) -> Any:
     try:
         document = json.loads(text, object_pairs_hook=table)
     except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise BadInput(f"{name}, line {error.lineno}, column {error.colno}: not valid JSON. {cause}.") from None
+        place = f"{name}, line {error.lineno}, column {error.colno}"
+        raise BadInput(f"{place}: not valid JSON. {_json_cause(error)}.") from None
     except RecursionError:
         raise _too_deep(text, name) from None
     except ValueError:
@@ -104,6 +114,17 @@ def load_json(text: str, name: str) -> Any:
     if nests_too_deep(document):
         raise _too_deep(text, name)
     return document
+
+
+def _json_cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 2]
+    if after.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    if after.startswith(tuple("“”‘’'")):
+        return 'JSON needs straight double quotes: "'
+    if "trailing comma" in error.msg or (before == "," and after.startswith(("}", "]"))):
+        return "Take out the comma after the last item"
+    return error.msg.removesuffix(" at").removesuffix(" starting")
 
 
 def nests_too_deep(document: object) -> bool:

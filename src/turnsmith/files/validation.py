@@ -37,7 +37,7 @@ def build(data: object, name: str = "The scenario", allow_code: bool = False, sy
         given = table_of(data, "A scenario")
         for key in given:
             if key not in TOP_KEYS:
-                raise BadInput(f"unknown key {quoted(key)}. {near_miss(key, [*TOP_KEYS, 'roster'])}")
+                raise BadInput(f"unknown key {quoted(key)}. {_top_hint(key)}")
         if not isinstance(given.get("system"), str):
             raise BadInput('it must name a system, as in system = "dagger-lords".')
         system = system or catalogue.find_system(given["system"], allow_code)
@@ -91,6 +91,19 @@ def text_of(value: object, what: str) -> str:
     return text
 
 
+def _top_hint(key: str) -> str:
+    if key in ("unit", "units"):
+        return "Head each unit with [[sides.units]], below its side."
+    hint = near_miss(key, [*TOP_KEYS, "roster"])
+    return hint if hint.startswith("Did") else hint + " An option goes below the line [rules]."
+
+
+def _refuse_top_key(key: str) -> None:
+    """In TOML, a line belongs to the last heading above it."""
+    if key in ("system", "arena", "max_rounds"):
+        raise BadInput(f"{key} belongs at the top of the file, above every [heading].")
+
+
 def _rules(system: System, arena: Arena, given: Data) -> tuple[Data, list[str]]:
     declared = {spelling(option.key): option for option in [*arena.options, *system.options]}
     rules = {option.key: option.default for option in declared.values()}
@@ -106,6 +119,7 @@ def _rules(system: System, arena: Arena, given: Data) -> tuple[Data, list[str]]:
         elif key in (option.key for option in catalogue.all_arena_options()):
             warnings.append(f"The option {key} belongs to another arena, and does nothing in {arena.name}.")
         else:
+            _refuse_top_key(key)
             known = [*declared, *(["preset"] if system.presets else [])]
             raise BadInput(f"{system.name} has no option {quoted(key)}. {near_miss(key, known)}")
     return rules, warnings
@@ -174,6 +188,7 @@ def _keys(given: Data, own: Sequence[Option[Any]], others: Callable[[], list[Opt
     for key, value in given.items():
         option = declared.get(key) or next((option for option in others() if option.key == key), None)
         if option is None:
+            _refuse_top_key(key)
             known = [*also, *declared, *(option.key for option in others())]
             raise BadInput(f"unknown key {quoted(key)}. {near_miss(key, known)}")
         if value is not None:
@@ -184,4 +199,4 @@ def _keys(given: Data, own: Sequence[Option[Any]], others: Callable[[], list[Opt
 
 def _place(what: str, number: int, entry: object) -> str:
     name = entry.get("name") if isinstance(entry, Mapping) else None
-    return f"{what} {number}" + (f" ({clean_name(name)[:40]})" if isinstance(name, str) else "")
+    return f"{what} {number}" + (f" ({clean_name(name)[:40]})" if isinstance(name, str) and name.strip() else "")

@@ -7,18 +7,28 @@ from turnsmith.files.limits import MAX_SIDES, MAX_UNITS
 from turnsmith.files.rosters.roster import Roster
 
 
-def sides_of(roster: Roster, default_side: str) -> list[dict[str, Any]]:
-    """A scenario's `sides`. Units with no side join `default_side`; `red` and `Red` are one side."""
-    sides: dict[str, dict[str, Any]] = {}
-    for unit in roster.units:
-        name = unit["side"] or default_side
-        side = sides.setdefault(name.casefold(), {"name": name, "units": []})
-        side["units"].append({key: value for key, value in unit.items() if key != "side" and value is not None})
-    total = sum(unit["count"] or 1 for unit in roster.units)
+def unit_entry(row: dict[str, Any]) -> dict[str, Any]:
+    """A roster's row as a scenario's unit."""
+    return {key: value for key, value in row.items() if key != "side" and value is not None}
+
+
+def enlist(sides: list[dict[str, Any]], roster: Roster, default_side: str | None = None) -> None:
+    """Add each unit to the side that it names, made if need be. `red` and `Red` are one side."""
+    known = {str(side.get("name", "")).strip().casefold(): side for side in sides}
+    for row in roster.units:
+        name = row["side"] or default_side
+        if not name:
+            raise BadInput(
+                f"the roster does not say which side {row['name']} is on. "
+                "Add a side column, or put the roster key under one of the [[sides]]."
+            )
+        if name.casefold() not in known:
+            sides.append(known.setdefault(name.casefold(), {"name": name, "units": []}))
+        known[name.casefold()]["units"].append(unit_entry(row))
+    total = sum(row["count"] or 1 for row in roster.units)
     for found, limit, noun in ((total, MAX_UNITS, "units"), (len(sides), MAX_SIDES, "sides")):
         if found > limit:
             raise BadInput(f"{roster.source} has {found:,} {noun}, and a scenario may have {limit:,}.")
-    return list(sides.values())
 
 
 def scenario_toml(roster: Roster, system: str, default_side: str) -> str:
@@ -26,7 +36,9 @@ def scenario_toml(roster: Roster, system: str, default_side: str) -> str:
 
     # Table by table, because tomli_w would squeeze short units into inline arrays that are hard to edit.
     blocks = [tomli_w.dumps({"system": system})]
-    for side in sides_of(roster, default_side):
+    sides: list[dict[str, Any]] = []
+    enlist(sides, roster, default_side)
+    for side in sides:
         blocks.append("[[sides]]\n" + tomli_w.dumps({"name": side["name"]}))
         for unit in side["units"]:
             blocks.append("[[sides.units]]\n" + "".join(f"{key} = {inline(unit[key])}\n" for key in unit))
