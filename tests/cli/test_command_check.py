@@ -75,3 +75,11 @@ def test_names_stay_text_in_csv(tmp_path):
 def test_bad_input(line, message):
     with pytest.raises(BadInput, match=message):
         run(line)
+
+
+def test_a_force_is_solved_without_an_enemy(tmp_path):
+    units = [{"name": "HQ", "rank": "platoon"}, {"name": "Mech", "count": 4, "commander": "HQ"}]
+    file = tmp_path / "platoon.json"
+    file.write_text(json.dumps({"system": "midnight-dark", "sides": [{"name": "Red", "units": units}]}))
+    sides = json.loads(run("solve command --json", str(file)))["sides"]
+    assert {name: (side["target"], side["expected_activations"]) for name, side in sides.items()} == {"Red": (10, 7.5)}

@@ -80,7 +80,7 @@ def test_sweep_leaves_nothing_behind(tmp_path):
 
 def test_tune_ladder_and_policies():
     assert "Use needs=1" in run("tune", RACE, "--vary", "needs=1,7", "--aim", "rounds at most 2", *QUICK)
-    assert "brawler beats random" in run("ladder", "igougo", "--rung", "random", "--rung", "brawler", *QUICK)
+    assert "brawler beats random" in run("ladder", "igougo", "--rung", "random", "--bot", "brawler", *QUICK)
     assert "v cautious" in run("policies", "igougo", "--habit", "stance", *QUICK)
     habits = json.loads(run("policies", "dagger-lords", "--habit", "wager", "--games", "2", "--json"))["habits"]
     assert list(habits["wager"]["win_rate"]) == ["0", "1", "2", "3", "auto"]
@@ -134,3 +134,8 @@ def test_a_histogram_gathers_its_tail_and_keeps_to_its_width():
     lines = histogram("Rounds", {1: 600, 2: 300, 3: 99, 900: 1}, 36, 1)
     assert (lines[1][::4] in ("█▄▁", "#:."), lines[2]) == (True, "1   2   3+")
     assert max(map(len, histogram("Wide", dict.fromkeys(range(1000), 1), 36))) <= 40
+
+
+@pytest.mark.parametrize(("system", "rounds"), [("igougo", "rounds"), ("killshot", "series")])
+def test_the_histogram_of_length_uses_the_systems_word_for_rounds(system, rounds):
+    assert f"Games by {rounds} played" in run("playtest", system, *QUICK)

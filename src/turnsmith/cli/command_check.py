@@ -77,9 +77,14 @@ def solve(
 ) -> None:
     """The best plan for a Midnight Dark command tree: targets, and when to delegate."""
     from turnsmith.exact.command_plan import solve_command
+    from turnsmith.files.scenarios import read
 
-    loaded = load_scenario(scenario, system, None, settings, bots, None, units, allow_code)
+    # A plan needs no enemy, but a scenario does, so a lone force faces its own copy.
+    alone = len(read(scenario)[0]["sides"]) == 1
+    loaded = load_scenario(scenario, system, None, settings, bots, 2 if alone else None, units, allow_code)
     plan = solve_command(loaded, bonus_worth, fatigue_cost, target, full)
+    if alone:
+        del plan.sides[loaded.sides[1].name]
     parts: list[str | Sheet] = []
     told: dict[str, str] = {}
     for name, side in plan.sides.items():

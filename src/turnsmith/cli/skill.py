@@ -19,7 +19,10 @@ def ladder(
     rungs: Annotated[
         list[str] | None,
         typer.Option(
-            "--rung", metavar="BOT", help="A bot, weakest first; by default random, brawler, tactician, search."
+            "--rung",
+            "--bot",
+            metavar="BOT",
+            help="A bot, weakest first; by default random, brawler, tactician, search.",
         ),
     ] = None,
     games: Annotated[int | None, typer.Option(metavar="N", help="How many at each step; 1,000 by default.")] = None,
