@@ -28,7 +28,7 @@ def race_with_tests(
     table: Table,
     bands: Sequence[Sequence[Actor]],
     scores: Sequence[dict[Any, Fraction]],
-    turn: Callable[[Table], object],
+    turn: Callable[[Table], None],
     budget: int,
 ) -> Race | None:
     """`turn` is the step that plays whoever is next in the order. None if one who fails may get another turn."""
