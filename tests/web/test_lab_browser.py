@@ -9,6 +9,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="browser tests need P
 
 GANGS = ("Ash", "Bone", "Cinder", "Dusk", "Ember", "Frost")
 HOSTILE = '<img src=x onerror="alert(1)">'
+ADDRESS_HOLDS = "text => atob(location.hash.slice(3).replaceAll('-', '+').replaceAll('_', '/')).includes(text)"
 
 
 def tab(page, name):
@@ -119,7 +120,8 @@ def test_odds_follow_the_keyboard_and_the_address_restores_them(open_page):
     press(page, "Playtest it")
     press(page, "Stop")
     tab(page, "Exact odds")
-    page.wait_for_timeout(600)  # the address is written once typing pauses
+    page.wait_for_function(ADDRESS_HOLDS, arg='"opened":{"game":true}')
+    page.wait_for_function(ADDRESS_HOLDS, arg='"tab":"odds"')
     expect(region(open_page(page.url), "What a wager buys")).to_contain_text(HOSTILE + " é 2d6+11, Blue 2d6+22")
     assert page.locator("img[src=x]").count() == 0
 

@@ -57,12 +57,17 @@ export function same(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);
 }
 
-let writing;
+let writing = null;
+
+function cancelWriting() {
+  clearTimeout(writing);
+  writing = null;
+}
 
 /** Put off a little, as browsers limit how often an address may change. */
 export function writeAddress({ now = false, push = false } = {}) {
-  clearTimeout(writing);
-  if (!now && !push) return void (writing = setTimeout(() => writeAddress({ now: true }), 300));
+  if (!now && !push) return void (writing ??= setTimeout(() => writeAddress({ now: true }), 400));
+  cancelWriting();
   const bytes = new TextEncoder().encode(JSON.stringify(kept));
   const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   history[push ? "pushState" : "replaceState"](null, "", `/lab#s=${text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`);
@@ -70,7 +75,7 @@ export function writeAddress({ now = false, push = false } = {}) {
 
 /** The set-up in the address, or null if there is none. Throws if it is damaged. */
 export function readAddress() {
-  clearTimeout(writing);
+  cancelWriting();
   const text = new URLSearchParams(location.hash.slice(1)).get("s");
   if (!text) return null;
   const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
