@@ -11,7 +11,7 @@ const PARTS = { options: optionsPart, forces: forcesPart, rules: rulesPart };
 
 export function setupView({ pick, openFile }) {
   const { system } = lab;
-  const systems = lab.systems.map(({ name, title, house }) => [name, house ? `${title} (house rule)` : title]);
+  const systems = lab.systems.map(({ name, title, house_rule: house }) => [name, house ? `${title} (house rule)` : title]);
   const parts = Object.keys(PARTS).map((key) => [key, capital(key)]);
   return [
     h(".picker", select(systems, system.name, pick, { "aria-label": "System" }), h("p.help", system.summary)),
