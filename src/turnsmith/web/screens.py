@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Json = dict[str, Any]
 
-_EVENTS = 30
+_EVENTS = 12
 _WAIT: Json = {"id": None, "kind": "wait", "ask": None, "prompts": []}
 
 

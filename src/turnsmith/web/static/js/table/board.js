@@ -129,6 +129,6 @@ function story(table) {
       h("h2.grow", "Story"),
       button("All", () => storySheet(table), { kind: "small quiet", "aria-label": "The whole story" }),
     ),
-    h("ol", storyLines(view.events.slice(-12).reverse())),
+    h("ol", storyLines([...view.events].reverse())),
   );
 }
