@@ -82,10 +82,12 @@ def playtest(
 def summary(result: Playtest, full: bool, replay: str = "") -> list[Part]:
     """A playtest, or the figures of real games, as the terminal shows them."""
     from turnsmith.cli import lab_output as out
+    from turnsmith.lab.report_wording import plural
 
+    rounds = plural(result.scenario.system.round_name.lower())
     what = f"{result.scenario.system.title}: {result.games:,} game{'s' * (result.games != 1)}"
     spreads = out.side_by_side(
-        out.histogram(f"Games by {result.scenario.system.round_name.lower()}s played", result.histograms["rounds"], 36),
+        out.histogram(f"Games by {rounds} played", result.histograms["rounds"], 36),
         out.histogram("Games by longest wait", result.histograms["longest_wait"], 36),
     )
     parts: list[Part] = [
