@@ -29,7 +29,7 @@ class Batch:
         self.number = 0
 
     def play(self, seed: int, number: int) -> None:
-        raise NotImplementedError
+        self.simulation.play(seed, number)
 
     def run(self, seed: int, start: int, stop: int) -> dict[str, Any]:
         """The sums of games `start` to `stop - 1`, as plain data for `Totals`."""
