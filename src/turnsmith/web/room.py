@@ -15,6 +15,7 @@ from turnsmith.engine.views import table_view
 from turnsmith.errors import BadInput, IllegalAnswer, near_miss, quoted
 from turnsmith.web.limits import MAX_TABLE_UNITS, Refusal
 from turnsmith.web.screens import screen
+from turnsmith.web.seat_views import SeatViews
 from turnsmith.web.state import HOST, ONLOOKER, PERSON, TableState, digest, new_question_id
 from turnsmith.web.window import Window, steps_to_reopen
 
@@ -38,6 +39,7 @@ class Room:
         self.window: Window | None = None
         self.frames: dict[str, bytes] = {}  # the screen last made for each role
         self._fresh: set[str] = set()
+        self._views: SeatViews | None = None
         self._visited = time.monotonic()
         self._open_window()
 
@@ -56,6 +58,10 @@ class Room:
             return ONLOOKER
         return digest(token) if self.state.knows(digest(token)) else None
 
+    def views(self) -> SeatViews:
+        self._views = self._views or SeatViews(self.game)
+        return self._views
+
     def frame(self, role: str) -> bytes:
         if role not in self._fresh:
             shown = screen(self, role)
@@ -72,6 +78,7 @@ class Room:
         return b'{"now":%.3f,%s' % (self.state.now(), frame)
 
     def outdate(self) -> None:
+        self._views = None
         self._fresh.clear()
         for role in [role for role in self.frames if not self.state.knows(role)]:
             del self.frames[role]

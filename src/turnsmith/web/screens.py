@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from turnsmith.engine.actors import Actor
 from turnsmith.engine.live import LiveGame
-from turnsmith.engine.views import Viewer, view
+from turnsmith.engine.views import Viewer
 from turnsmith.web.state import HOST, ONLOOKER, PERSON
 from turnsmith.web.window import steps_to_reopen
 
@@ -15,14 +15,13 @@ if TYPE_CHECKING:
 
 Json = dict[str, Any]
 
-_EVENTS = 12
 _WAIT: Json = {"id": None, "kind": "wait", "ask": None, "prompts": []}
 
 
 def screen(room: Room, role: str) -> Json:
     game, state = room.game, room.state
     viewer = state.viewer(role)
-    shown = view(game, viewer, _EVENTS)
+    shown = room.views().of(viewer)
     table = game.table
     # A side that starts in hiding takes one of the last colours, so that no gap betrays it.
     lurking = [all(unit.get("hidden") for unit in side.units) for side in game.scenario.sides]
