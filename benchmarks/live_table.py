@@ -129,26 +129,35 @@ async def load(port, server, tables, answers, gap):
 
 
 async def long_game(port, rounds):
-    """The median milliseconds of an answer, in the first five rounds and in the last five."""
+    """The median milliseconds of an answer in the first five rounds and the last five, taken by turns."""
     line = await Connection.open(port)
     key = json.loads(await line.call("GET", "/api/host"))["key"]
-    path = (
-        "/api/tables/"
-        + json.loads(await line.call("POST", "/api/tables", body={"scenario": scenario(GANGS[:2])}))["id"]
-    )
-    screen = json.loads(await line.call("GET", path, key))
-    early, late = [], []
-    while (number := screen["round"]) <= rounds:
-        question = screen["question"]
+    screens = {}
+
+    async def start():
+        made = await line.call("POST", "/api/tables", body={"scenario": scenario(GANGS[:2])})
+        path = "/api/tables/" + json.loads(made)["id"]
+        screens[path] = json.loads(await line.call("GET", path, key))
+        return path
+
+    async def answer(path):
+        question = screens[path]["question"]
         prompt = next(prompt for prompt in question["prompts"] if not prompt["answered"])
         choice = "pass" if question["kind"] == "action" else prompt["options"][0]["key"]
+        body = {"question": question["id"], "who": prompt["who"], "key": choice}
         began = time.perf_counter()
-        answered = await line.call(
-            "POST", path + "/answer", key, {"question": question["id"], "who": prompt["who"], "key": choice}
-        )
-        if number <= 5 or number > rounds - 5:
-            (early if number <= 5 else late).append(1000 * (time.perf_counter() - began))
-        screen = json.loads(answered)
+        answered = await line.call("POST", path + "/answer", key, body)
+        took = 1000 * (time.perf_counter() - began)
+        screens[path] = json.loads(answered)
+        return took
+
+    new, old = await start(), await start()
+    while screens[old]["round"] <= rounds - 5:
+        await answer(old)
+    early, late = [], []
+    while screens[old]["round"] <= rounds:
+        early.append(await answer(new))
+        late.append(await answer(old))
     line.writer.close()
     return statistics.median(early), statistics.median(late)
 
