@@ -25,23 +25,38 @@ COMPILED_FILES = (
 PLAIN_FILES = ("bots/catalogue.py",)
 C_FLAGS = (
     "-ffp-contract=off",  # fused multiply-adds would make positions, and so results, differ from plain Python's
-    "-fvisibility=hidden",  # lets the C compiler inline one function into another
-    "-fno-plt",
+    "-fno-plt",  # calls into Python's own library go direct
     "-Wno-error",
 )
-# Code that runs once, or at a person's pace. Optimising it would double the time that an install takes.
-COLD_MODULES = "views|edits|live|stored|notation|narration|options|scenario|system|recipe_words|dungeon_layout"
-COLD_FUNCTION = re.compile(
-    rf"^(?=[A-Za-z][^;\n(]*\b(?:\w+___top_level__|CPyGlobalsInit|CPy(?:Init|Exec)\w+|CPy(?:Def|Py)_(?:{COLD_MODULES})___\w+)"
-    r"\([^;\n]*$)",
-    re.MULTILINE,
+
+# Optimising all of the C fully takes minutes more for nothing, so only the hot modules are. Cold ones run once, or at
+# a person's pace, and are not optimised at all. The names are as mypyc spells them.
+HOT = (
+    "actions|actors|arena|asks|basic|batch|bookkeeping|chance|checkpoint|combat|dice|driver|events|game|gauge|graph|"
+    "interrupts|scoresheet|search|simulate|simulation|skirmish|streams|table|tactician|tally|turns|walk|\\w+_dagger_lords"
 )
-COLD_MACRO = """#if defined(__clang__)
+COLD = "dungeon_layout|edits|live|narration|notation|options|recipe_words|scenario|stored|system|views"
+LEVELS = {
+    "COLD": rf"\w+___top_level__|CPyGlobalsInit|CPy(?:Init|Exec)\w+|CPy(?:Def|Py)_(?:{COLD})___\w+",
+    "WARM": rf"CPy(?:Def|Py)_(?!(?:{HOT})___)\w+",
+}
+MACROS = """#if defined(__clang__)
 #define COLD __attribute__((optnone))
+#define WARM
 #else
 #define COLD __attribute__((optimize("O0")))
+#define WARM __attribute__((optimize("O1")))
 #endif
 """
+
+
+def mark_levels(source: Path) -> None:
+    text = source.read_text(encoding="utf-8")
+    if not text.startswith(MACROS):
+        for level, names in LEVELS.items():
+            definition = rf"^(?!COLD )(?=[A-Za-z][^;\n(]*\b(?:{names})\([^;\n]*$)"
+            text = re.sub(definition, level + " ", text, flags=re.MULTILINE)
+        source.write_text(MACROS + text, encoding="utf-8")
 
 
 def give_up(reason: object) -> None:
@@ -71,9 +86,8 @@ def extensions() -> list:
         for extension in built:
             extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
         for source in map(Path, built[0].sources):
-            text = source.read_text(encoding="utf-8")
-            if source.name.startswith("__native") and not text.startswith(COLD_MACRO):
-                source.write_text(COLD_MACRO + COLD_FUNCTION.sub("COLD ", text), encoding="utf-8")
+            if source.name.startswith("__native"):
+                mark_levels(source)
     return built
 
 

@@ -33,7 +33,7 @@ sources = [str(path) for path in Path("turnsmith/engine").glob("[!_]*.py")]
 sources += ["turnsmith/rules.py", "turnsmith/bots/basic.py", "pig.py"]
 built = mypycify(["--follow-imports=silent", "--ignore-missing-imports", *sources], opt_level="2", debug_level="0")
 for extension in built:
-    extension.extra_compile_args += ["-fvisibility=hidden", "-fno-plt"]
+    extension.extra_compile_args += ["-fno-plt"]
 setup(ext_modules=built, packages=[], script_args=["-q", "build_ext", "--inplace"])
 """
 
