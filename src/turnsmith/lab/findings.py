@@ -117,7 +117,14 @@ def _first_movers(runs: dict[str, Playtest]) -> list[Finding]:
     ]
     fair = sorted(edges.keys() - matters.keys(), key=lambda name: (abs(edges[name].value), name))
     if not parts:
-        return [Finding("first_mover", "In none of these does the first mover clearly gain or lose by 2 points.")]
+        doubt = max(edge.margin for edge in edges.values()) * 100
+        text = "In none of these does the first mover clearly gain or lose by 2 points"
+        return [
+            Finding(
+                "first_mover",
+                f"{text}, but these games could miss an edge of {doubt:.0f}." if doubt > 3 else text + ".",
+            )
+        ]
     rest = f" It makes no clear difference with {listed(fair)}." if fair else ""
     return [Finding("first_mover", f"Moving first is {'; and '.join(parts)}.{rest}")]
 
@@ -145,9 +152,29 @@ def _sweep(result: Sweep) -> list[Finding]:
     if ends := _ends(runs, "first_mover_edge", size_of):
         edge = runs[ends[0]].show("first_mover_edge")
         found.insert(0, Finding("first_mover", f"The first mover is nearest a fair share with {ends[0]}: {edge}."))
+    found += _wins_moved(runs)
     if flat and len(runs) > 1:
         found.append(Finding("flat", f"No clear change in: {'; '.join(flat)}."))
     return found + _stalling(runs)
+
+
+def _wins_moved(runs: dict[str, Playtest]) -> list[Finding]:
+    """The side whose wins change most, where every run has the same sides and the change is clear."""
+    if len({tuple(run.win_rate) for run in runs.values()}) != 1:
+        return []
+    swings = []
+    for side in next(iter(runs.values())).win_rate:
+        rates = sorted((run.win_rate[side].value, name) for name, run in runs.items())
+        least, most = (runs[name].win_rate[side].among(len(runs)) for _, name in (rates[0], rates[-1]))
+        if most.low > least.high:
+            swings.append((most.value - least.value, side, rates[0][1], rates[-1][1]))
+    if not swings:
+        return []
+    _, side, *ends = max(swings, key=lambda swing: round(swing[0], 2))
+    low, high = (
+        f"{runs[name].win_rate[side].value:.1%} ±{runs[name].win_rate[side].margin * 100:.1f} ({name})" for name in ends
+    )
+    return [Finding("wins", f"Wins for {side}: from {low} to {high}.")]
 
 
 def _trend(result: Sweep, metric: Metric) -> str:

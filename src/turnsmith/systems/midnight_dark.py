@@ -80,7 +80,7 @@ BUYS_EXTRA: Final = Event("extra", "{who} buys extra activation: {detail} in the
 ORDERS: Final = Event("orders", "{who} orders {other} to test", counts="tests ordered")
 ISSUED: Final = Event("fixed-tokens", lambda who, n, other, detail: "{who}'s command is issued " + counted(n, "token"))
 MADE_UP: Final = Event("min-tokens", "{who}'s pool is made up to {detail}", counts="tokens made up")
-EMPTY_TURN: Final = Event("empty-turn", "{who} has no activations this turn", counts="empty turns")
+EMPTY_TURN: Final = Event("empty-turn", "{who} has no activations this turn", counts="turns without tokens")
 
 
 def play_round(table: Table) -> None:
