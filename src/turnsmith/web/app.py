@@ -2,8 +2,6 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request, Response
@@ -12,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from turnsmith.errors import IllegalAnswer, RuleError, StaleJournal, TurnsmithError
 from turnsmith.files.house_rules import explain_failure
-from turnsmith.web import host_routes, pages, table_routes
+from turnsmith.web import host_routes, lab, pages, table_routes
 from turnsmith.web.bodies import Problem
 from turnsmith.web.guards import Door, Guard, host_only, is_local, refused
 from turnsmith.web.hall import Hall
@@ -28,14 +26,12 @@ def make_app(data: Path, rules: Sequence[Path] = ()) -> FastAPI:
     store = Store(data)
     hall = Hall(store, shelf)
     door = Door(store.host_key())
-    lab = import_module("turnsmith.web.lab") if find_spec("turnsmith.web.lab") else None
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
         hall.close()
-        if lab is not None and hasattr(lab, "close"):
-            lab.close()
+        lab.close()
         store.close()
 
     async def listen(phones: bool) -> None:
@@ -54,8 +50,7 @@ def make_app(data: Path, rules: Sequence[Path] = ()) -> FastAPI:
     app.state.hall, app.state.door, app.state.shelf, app.state.data, app.state.listen = hall, door, shelf, data, listen
     app.include_router(table_routes.router)
     app.include_router(host_routes.router)
-    if lab is not None:
-        app.include_router(lab.router, dependencies=[Depends(host_only)])
+    app.include_router(lab.router, dependencies=[Depends(host_only)])
     app.include_router(pages.router)
     app.mount("/static", pages.Assets(directory=pages.STATIC))
     app.add_middleware(Guard, door=door)

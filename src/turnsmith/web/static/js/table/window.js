@@ -25,7 +25,7 @@ export function windowView(table) {
       },
       icon(prompt.answered ? "check" : "bolt"),
       h("span.text", prompt.answered ? "Claimed" : prompt.options[0].label, h("span.odds", prompt.name)),
-      unit?.resources.map(holding),
+      unit?.resources.map((held) => holding({ ...held, label: `${held.label} left` })),
     );
   };
   const side = view.units.find((unit) => unit.id === declared?.id)?.side;
