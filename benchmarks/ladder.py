@@ -7,7 +7,7 @@ import turnsmith
 
 
 def main() -> None:
-    games = int(sys.argv[1]) if len(sys.argv) > 1 else 600
+    games = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     for weaker, stronger in pairwise(["random", "brawler", "tactician", "search"]):
         scenario = turnsmith.load("dagger-lords", bots=[f"Red={stronger}", f"Blue={weaker}"])
         wins = turnsmith.playtest(scenario, games=games, seed=1)["win_rate"]["Red"]

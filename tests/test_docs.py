@@ -1,6 +1,5 @@
 """The manual's examples run, its links lead somewhere, and every page can be reached from the README."""
 
-import os
 import re
 import shlex
 import shutil
@@ -9,8 +8,6 @@ import sys
 
 import pytest
 from support import EXAMPLES, ROOT
-
-from turnsmith.build import is_compiled
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -27,7 +24,7 @@ def run(arguments, folder, output=None):
         (folder / output).write_bytes(done.stdout)
 
 
-@pytest.mark.skipif(not is_compiled() and not os.environ.get("TURNSMITH_DOCS"), reason="slow unless compiled")
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(read(page))], ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "examples")

@@ -36,8 +36,15 @@ def fail_on(failures):
         pytest.fail("\n".join(map(str, failures)), pytrace=False)
 
 
-@pytest.mark.parametrize("arena", catalogue.ARENAS)
-@pytest.mark.parametrize("system", catalogue.BUILT_IN)
+def pairing(system, arena):
+    """Plain Python takes each system in its own arena only."""
+    own = arena == catalogue.find_system(system).arena
+    return pytest.param(system, arena, marks=() if own else pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    ("system", "arena"), [pairing(system, arena) for system in catalogue.BUILT_IN for arena in catalogue.ARENAS]
+)
 def test_conforms(system, arena):
     report = examine(starter_in(system, arena), DEPTH)
     fail_on(report.failures)
@@ -46,6 +53,7 @@ def test_conforms(system, arena):
 
 
 @pytest.mark.parametrize("system", catalogue.BUILT_IN)
+@pytest.mark.slow
 def test_every_alternative_ruling_conforms(system):
     failures = []
     for rules in alternatives(system):

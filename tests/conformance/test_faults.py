@@ -147,6 +147,7 @@ def test_a_game_without_units_must_be_winnable(tmp_path):
 
 
 @pytest.mark.parametrize("example", ["pig", "stagger", "medic"])
+@pytest.mark.slow
 def test_the_examples_conform(example):
     assert [str(failure) for failure in examine(load(EXAMPLES / f"{example}.py")).failures] == []
 

@@ -121,6 +121,7 @@ def test_three_levels_equal_a_separate_brute_force_in_fractions_and_in_floats(mo
 
 
 @pytest.mark.parametrize(("habits", "target"), [("bonus=never", None), ("bonus=never,target=10", 10)])
+@pytest.mark.slow
 def test_the_tactician_gets_the_solved_activations_in_real_games(habits, target):
     scenario = scenario_of(company(5, 5, 5), "tactician:" + habits, damage=0, max_rounds=1, surplus="discard")
     plan = solve_command(scenario, target=target).sides["Red"]

@@ -49,6 +49,7 @@ def test_a_mean_has_the_usual_t_interval():
     assert (found.low, found.high) == pytest.approx((expected.low, expected.high), abs=0.001)
 
 
+@pytest.mark.slow
 def test_playtests_cover_exact_values_95_times_in_100():
     scenario = race()
     chance, rounds = race_odds()

@@ -209,5 +209,6 @@ def test_every_accepted_mix_is_explained_and_plays_to_a_result():
         {"order": "cards", "ordered": "unit", "copies_share": True, "deck": 2, "ties": "host", "budget": "test"},
     ],
 )
+@pytest.mark.slow
 def test_mixes_of_several_parts_conform(rules):
     assert not [str(failure) for failure in examine(load("custom", arena="tabletop", rules=rules)).failures]

@@ -278,6 +278,7 @@ def test_a_duel_agrees_with_its_markov_chain():
 
 @pytest.mark.parametrize("bot", ["brawler", "tactician"])
 @pytest.mark.parametrize("count", range(2, 7))
+@pytest.mark.slow
 def test_mirrored_gangs_win_equally_often(count, bot):
     games = simulation(load("dagger-lords", sides=count, bots=bot))
     winners = [games.play(11, number).winner for number in range(240)]

@@ -1,0 +1,12 @@
+import os
+
+import pytest
+
+from turnsmith.build import is_compiled
+
+
+def pytest_collection_modifyitems(items):
+    if not is_compiled() and not os.environ.get("TURNSMITH_SLOW"):
+        for item in items:
+            if item.get_closest_marker("slow"):
+                item.add_marker(pytest.mark.skip(reason="slow in plain Python; set TURNSMITH_SLOW=1 to run it"))
