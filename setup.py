@@ -35,7 +35,7 @@ HOT = (
     "actions|actors|arena|asks|basic|batch|bookkeeping|chance|checkpoint|combat|dice|driver|events|game|gauge|graph|"
     "interrupts|scoresheet|search|simulate|simulation|skirmish|streams|table|tactician|tally|turns|walk|\\w+_dagger_lords"
 )
-COLD = "dungeon_layout|edits|live|narration|notation|options|recipe_words|scenario|stored|system|views"
+COLD = "dungeon_layout|edits|notation|options|recipe_words|scenario|system"
 LEVELS = {
     "COLD": rf"\w+___top_level__|CPyGlobalsInit|CPy(?:Init|Exec)\w+|CPy(?:Def|Py)_(?:{COLD})___\w+",
     "WARM": rf"CPy(?:Def|Py)_(?!(?:{HOT})___)\w+",

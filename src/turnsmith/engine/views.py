@@ -47,7 +47,7 @@ def view(game: LiveGame, viewer: Viewer, events: int = 40) -> Json:
     """The game as it stands, with the last so many lines of its story."""
     shown = table_view(game.table, viewer)
     shown["turn"] = _turn(game, viewer)
-    shown["question"] = _question(game, viewer)
+    shown["question"] = question_view(game, viewer)
     shown["can_take_back"] = any(game.can_take_back(player) for player in viewer.players)
     story: list[Json] = []
     for record in reversed(game.records):
@@ -76,7 +76,7 @@ def table_view(table: Table, viewer: Viewer) -> Json:
         "order": [{"id": who.id, "name": who.name} for who in table.order if who.alive and viewer.sees(who)],
         "next": [{"id": who.id, "name": who.name} for who in _next(table) if viewer.sees(who)],
         "panels": [_panel(panel, viewer) for panel in _panels(table) if _rows(panel, viewer)],
-        "commands": _commands(table, viewer),
+        "commands": commands_view(table, viewer),
         "map": table.arena.map(table),
     }
 
@@ -110,7 +110,7 @@ def _last_seen(game: LiveGame, viewer: Viewer) -> Actor | None:
     return None
 
 
-def _question(game: LiveGame, viewer: Viewer) -> Json | None:
+def question_view(game: LiveGame, viewer: Viewer) -> Json | None:
     """A seat gets its own prompts. Others' are not even named, as who is being waited for can be a secret."""
     question = game.question
     if question is None:
@@ -219,7 +219,7 @@ def _panel(panel: Panel, viewer: Viewer) -> Json:
     return {"kind": panel.kind, "title": panel.title, "unit": panel.unit, "rows": rows}
 
 
-def _commands(table: Table, viewer: Viewer) -> list[Json]:
+def commands_view(table: Table, viewer: Viewer) -> list[Json]:
     """The system's own edits that this viewer may give now."""
     offered: list[Json] = []
     for command in [] if table.over else table.system.commands:

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from turnsmith.engine import views
 from turnsmith.engine.edits import can_delay
 from turnsmith.engine.live import LiveGame
-from turnsmith.engine.views import Viewer, view
+from turnsmith.engine.views import Viewer, commands_view, question_view, view
 
 Json = dict[str, Any]
 
@@ -32,7 +31,7 @@ class SeatViews:
         return {
             **self._public,
             "units": units,
-            "commands": views._commands(table, viewer),
-            "question": views._question(game, viewer),
+            "commands": commands_view(table, viewer),
+            "question": question_view(game, viewer),
             "can_take_back": any(game.can_take_back(player) for player in viewer.players),
         }
