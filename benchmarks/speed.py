@@ -1,7 +1,7 @@
 """Turnsmith beside a one-off script and OpenSpiel, in one run: python benchmarks/speed.py
 
 It needs the compiled build, the openspiel extra, and mypy and a C compiler for the compiled Pig.
-Each rate is the best of five turns, taken in alternation with its baseline.
+It takes about five minutes. Each rate is the best of five turns, taken in alternation with its baseline.
 """
 
 import os
@@ -90,6 +90,7 @@ def compile_pig(folder: Path) -> Callable[[], float]:
     leave_out = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
     shutil.copytree(Path(turnsmith.__file__).parent, folder / "turnsmith", ignore=leave_out)
     shutil.copy(PIG, folder)
+    (folder / "mypy.ini").write_text("[mypy]\n[mypy-turnsmith.api.*]\nfollow_imports = skip\n")
     subprocess.run([sys.executable, "-c", BUILD_PIG], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     paths = {**os.environ, "PYTHONPATH": os.pathsep.join([str(folder), str(Path(__file__).resolve().parent)])}
     timing = "import pig, speed; assert not pig.__file__.endswith('.py'); print(speed.pig_rate(pig.SYSTEM))"
